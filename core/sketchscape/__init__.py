@@ -1,0 +1,1 @@
+"""Find a photo from a sketch of what is where in it."""

@@ -1,0 +1,43 @@
+"""What can go wrong. Every message is one line, fit to show to a user."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class SketchscapeError(Exception):
+    """The base of every error that bad input or a bad environment can cause."""
+
+
+class QueryError(SketchscapeError):
+    """A sketch, layout, mix or filter that cannot be searched for."""
+
+
+class PictureError(SketchscapeError):
+    """A file that cannot be read as a photo."""
+
+
+class LibraryError(SketchscapeError):
+    """A library that cannot be opened, or changed as asked."""
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> str:
+    """Word the complaint about a name, with the nearest valid one where there is one.
+
+    >>> unknown("label", "watr", ["water", "snow"])
+    "unknown label 'watr'; did you mean 'water'?"
+    """
+    known = list(known)
+    name = name[:40]
+    nearest = get_close_matches(name, known, n=1, cutoff=0.65)
+    advice = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(known)}"
+    return f"unknown {kind} {name!r}; {advice}"
+
+
+@contextmanager
+def located(place: str) -> Iterator[None]:
+    """Put a place, such as a file or a line, in front of any error raised inside."""
+    try:
+        yield
+    except SketchscapeError as error:
+        raise type(error)(f"{place}: {error}") from error.__cause__

@@ -1,0 +1,59 @@
+"""From a picture to label probabilities, by one of several labellers."""
+
+import pkgutil
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import xxhash
+
+from sketchscape.errors import SketchscapeError, unknown
+from sketchscape.labelling.base import Labeller
+from sketchscape.labels import BUILT_IN, LABELS, Label
+
+WEIGHTS = Path(__file__).parent / "weights"
+
+
+@dataclass(frozen=True)
+class Model:
+    """All that can be said of a labeller without the cost of loading it."""
+
+    name: str
+    factory: str
+    """The `module:class` to call with the path of the weights."""
+    weights: Path
+    glyphs: str
+    """The labels that it can give."""
+
+    @property
+    @cache  # noqa: B019 - the few models live as long as the process
+    def id(self) -> str:
+        """Changes with the weights, so that a library can tell which photos to label again."""
+        return f"{self.name}-{xxhash.xxh3_64_hexdigest(self.weights.read_bytes())[:12]}"
+
+    def knows(self, label: Label) -> bool:
+        """Whether a built-in label, or any member of a family, can appear in its maps."""
+        return any(BUILT_IN[code].glyph in self.glyphs for code in label.members)
+
+    @cache  # noqa: B019
+    def load(self) -> Labeller:
+        labeller: Labeller = pkgutil.resolve_name(f"{__name__}.{self.factory}")(self.weights)
+        return labeller
+
+
+_ALL = "".join(label.glyph for label in LABELS)
+MODELS = {
+    model.name: model
+    for model in (
+        Model("network", "network:NetworkLabeller", WEIGHTS / "network.onnx", _ALL),
+        Model("perceptron", "perceptron:PerceptronLabeller", WEIGHTS / "perceptron.npz", _ALL),
+        Model("histogram", "histogram:HistogramLabeller", WEIGHTS / "histogram.npz", "ucwrnatgd?"),
+    )
+}
+DEFAULT_LABELLER = "network"
+
+
+def model_named(name: str) -> Model:
+    if name not in MODELS:
+        raise SketchscapeError(unknown("labeller", name, MODELS))
+    return MODELS[name]

@@ -1,0 +1,35 @@
+"""What every labeller takes and gives."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from sketchscape.grids import Bytes, Floats
+
+FEATURES = 64
+"""The length of one patch's feature vector."""
+
+
+@dataclass(frozen=True, slots=True)
+class Labelling:
+    """What a labeller saw in one photo."""
+
+    probabilities: Floats
+    """(labels, 64, 64), in the order of `labels.LABELS`, summing to 1 in each cell."""
+    features: Floats | None = None
+    """(16, 16, FEATURES) with a mean square near 1, from labellers that can be taught."""
+
+    @property
+    def label_map(self) -> Bytes:
+        """The (64, 64) code of each cell's likeliest label."""
+        label_map: Bytes = self.probabilities.argmax(axis=0).astype(np.uint8)
+        return label_map
+
+
+class Labeller(Protocol):
+    """Says what is where in a photo."""
+
+    def label(self, pixels: Bytes) -> Labelling:
+        """Label an upright sRGB photo that is stretched to (256, 256, 3)."""
+        ...

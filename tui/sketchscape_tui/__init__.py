@@ -1,0 +1,1 @@
+"""Sketchscape in a terminal: commands above the app above rendering."""
