@@ -1,0 +1,94 @@
+"""How a photo's arrays are stored as bytes. Unpacking takes many photos at once, for speed."""
+
+import zlib
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+import numpy as np
+
+from sketchscape.grids import CELLS, PATCHES, Bytes, Floats, Mask, pool
+from sketchscape.labelling.base import FEATURES
+from sketchscape.labels import LABELS, OTHER
+
+_NEGLIGIBLE = 0.01
+_LEVELS = 15
+_PACKED_FEATURES = np.dtype(
+    [
+        ("low", "<f2", FEATURES),
+        ("step", "<f2", FEATURES),
+        ("nibbles", "u1", (PATCHES * PATCHES // 2, FEATURES)),
+    ]
+)
+_EPOCH = datetime(1970, 1, 1)
+
+
+def pack_time(moment: datetime) -> int:
+    return (moment - _EPOCH) // timedelta(seconds=1)
+
+
+def unpack_time(seconds: int) -> datetime:
+    return _EPOCH + timedelta(seconds=seconds)
+
+
+def pack_label_map(label_map: Bytes) -> bytes:
+    return zlib.compress(label_map.tobytes())
+
+
+BLANK_LABEL_MAP = pack_label_map(np.full((CELLS, CELLS), OTHER.code, np.uint8))
+
+
+def unpack_label_maps(blobs: Sequence[bytes]) -> Bytes:
+    """Give (photos, 64, 64) codes."""
+    return unpack_bytes([zlib.decompress(blob) for blob in blobs], CELLS, CELLS)
+
+
+def unpack_bytes(blobs: Sequence[bytes], *shape: int) -> Bytes:
+    """Give (photos, *shape) from arrays that were stored as they are."""
+    return np.frombuffer(b"".join(blobs), np.uint8).reshape(len(blobs), *shape)
+
+
+def pack_probabilities(probabilities: Floats) -> tuple[int, bytes]:
+    """Reduce (labels, 64, 64) to a bit for each label that is present, and a 16x16 plane of each.
+
+    A plane holds square roots, since a score turns on the small probabilities.
+    """
+    pooled = pool(probabilities, PATCHES)
+    present = np.flatnonzero(pooled.max(axis=(1, 2)) > _NEGLIGIBLE)
+    planes = np.rint(255 * np.sqrt(pooled[present].clip(0, 1))).astype(np.uint8)
+    return sum(1 << code for code in present.tolist()), planes.tobytes()
+
+
+def unpack_planes(rows: Sequence[tuple[int, bytes]]) -> tuple[Mask, Floats]:
+    """Give (photos, labels) flags of what is present, and (flags set, 256) probabilities."""
+    bits = np.array([present for present, _ in rows], np.int64)
+    present: Mask = (bits[:, None] >> np.arange(len(LABELS))) & 1 == 1
+    roots = np.frombuffer(b"".join([planes for _, planes in rows]), np.uint8)
+    planes = roots.reshape(-1, PATCHES * PATCHES) * np.float32(1 / 255)
+    return present, np.square(planes, out=planes)
+
+
+def unpack_probabilities(rows: Sequence[tuple[int, bytes]]) -> Floats:
+    """Give (photos, labels, 16, 16)."""
+    present, planes = unpack_planes(rows)
+    probabilities = np.zeros((*present.shape, PATCHES * PATCHES), np.float32)
+    probabilities[present] = planes
+    return probabilities.reshape(*present.shape, PATCHES, PATCHES)
+
+
+def pack_features(features: Floats) -> bytes:
+    """Store (16, 16, FEATURES) in four bits a value, over each feature's range in this photo."""
+    patches = features.reshape(-1, FEATURES)
+    low = patches.min(axis=0)
+    step = np.maximum((patches.max(axis=0) - low) / _LEVELS, 1e-4)
+    top, bottom = np.split(np.rint((patches - low) / step).astype(np.uint8), 2)
+    return np.array((low, step, top << 4 | bottom), _PACKED_FEATURES).tobytes()
+
+
+def unpack_features(blobs: Sequence[bytes]) -> Floats:
+    """Give (photos, 16, 16, FEATURES)."""
+    packed = np.frombuffer(b"".join(blobs), _PACKED_FEATURES)
+    nibbles = packed["nibbles"]
+    features: Floats = np.concatenate([nibbles >> 4, nibbles & 15], axis=1).astype(np.float32)
+    features *= packed["step"][:, None].astype(np.float32)
+    features += packed["low"][:, None].astype(np.float32)
+    return features.reshape(-1, PATCHES, PATCHES, FEATURES)
