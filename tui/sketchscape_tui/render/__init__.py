@@ -1,0 +1,1 @@
+"""Pictures, sketches and users' text as terminal characters, on Rich alone."""

@@ -1,0 +1,91 @@
+"""Ranked thumbnails with their captions."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from rich.cells import cell_len, set_cell_size
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.segment import Segment
+from rich.style import Style
+
+from sketchscape_tui.render.blocks import fit, picture_cells
+from sketchscape_tui.render.look import Line, Look
+from sketchscape_tui.render.text import printable, shorten, to_ascii
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+GAP = 2
+"""The columns between tiles."""
+
+
+@dataclass(frozen=True, slots=True)
+class Caption:
+    """The line under a thumbnail."""
+
+    rank: int
+    name: str
+    score: float | None = None
+    badges: str = ""
+    """Short marks after the name, such as ★ for a remembered find."""
+
+    def line(self, width: int, look: Look, strong: Style, plain: Style) -> Line:
+        """Exactly `width` columns. The name gives way first."""
+        rank = f"{self.rank} "
+        score = "" if self.score is None else f"{self.score:.0%}"
+        tail = "".join(f" {part}" for part in (self.badges, score) if part)
+        room = max(0, width - len(rank) - cell_len(tail))
+        name = set_cell_size(shorten(printable(self.name), room), room)
+        spell = to_ascii if look.ascii_only else str
+        line = [Segment(rank, strong), Segment(spell(name), plain), Segment(spell(tail), strong)]
+        return Segment.adjust_line_length(line, width)
+
+
+def framed(
+    image: "Image", columns: int, rows: int, look: Look, blank: Style | None = None
+) -> list[Line]:
+    """An image in its own aspect, centred at the foot of a box of exactly that size."""
+    width, height = fit(image.size, columns, rows)
+    left = (columns - width) // 2
+    before, after = ([Segment(" " * n, blank)] * (n > 0) for n in (left, columns - width - left))
+    lines = picture_cells(image, width, height, look).lines(look)
+    return [[Segment(" " * columns, blank)]] * (rows - height) + [
+        [*before, *line, *after] for line in lines
+    ]
+
+
+def side_by_side(tiles: Iterable[list[Line]], gap: Segment) -> list[Line]:
+    """Join tiles of one height from left to right."""
+    return [
+        list(chain.from_iterable([gap, *line] for line in lines))[1:]
+        for lines in zip(*tiles, strict=True)
+    ]
+
+
+@dataclass(frozen=True)
+class TileGrid:
+    """A Rich renderable: as many thumbnails a row as the console has room for."""
+
+    tiles: Sequence[tuple["Image", Caption]]
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        look = Look.of(console)
+        across = max(1, (options.max_width + GAP) // (24 + GAP))
+        columns = min(36, (options.max_width + GAP) // across - GAP)
+        for start in range(0, len(self.tiles), across):
+            row = self.tiles[start : start + across]
+            rows = max(fit(image.size, columns, columns * 3 // 8)[1] for image, _ in row)
+            tiles = [
+                [
+                    *framed(image, columns, rows, look),
+                    caption.line(columns, look, Style(bold=True), Style.null()),
+                ]
+                for image, caption in row
+            ]
+            if start:
+                yield Segment.line()
+            for line in side_by_side(tiles, Segment(" " * GAP)):
+                yield from line
+                yield Segment.line()
