@@ -2,10 +2,9 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
-
-import psutil
 
 from sketchscape.errors import LibraryError
 
@@ -13,11 +12,12 @@ FORMAT_VERSION = 1
 APPLICATION_ID = int.from_bytes(b"Sksc")
 BUSY_SECONDS = 30
 
-_SCHEMA = Path(__file__).with_name("schema.sql")
+_MOST_CHECKED_BYTES = 128 << 20
 # WAL needs memory shared by every user of the file, which a network file system cannot give.
 # An unknown kind may be one, so only these get WAL.
 _LOCAL_FILE_SYSTEMS = frozenset(
-    "apfs bcachefs btrfs exfat ext2 ext3 ext4 f2fs hfs ntfs ntfs3 overlay tmpfs ufs vfat xfs zfs".split()
+    {"apfs", "bcachefs", "btrfs", "exfat", "ext2", "ext3", "ext4", "f2fs", "hfs", "ntfs", "ntfs3"}
+    | {"overlay", "tmpfs", "ufs", "vfat", "xfs", "zfs"}
 )
 
 
@@ -28,19 +28,24 @@ class Database:
         self.folder = folder
         self.path = folder / "library.db"
         self._idle: list[sqlite3.Connection] = []
+        self._is_checked = False
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         """A connection on which each statement sees all that is committed."""
-        with self._clear_errors():
-            with self._borrowed() if self.path.exists() else closing(_empty_library()) as db:
-                yield db
+        with (
+            self.clear_errors(),
+            self._borrowed() if self.path.exists() else closing(_empty_library()) as db,
+        ):
+            yield db
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """A transaction: all of it is kept, or none."""
-        with self._clear_errors():
+        with self.clear_errors():
             self.create()
+            if not self._is_checked:
+                self.check()
             with self._borrowed() as db, db:
                 db.execute("BEGIN IMMEDIATE")
                 yield db
@@ -56,11 +61,23 @@ class Database:
         """Make the folder and the file, private to this user, unless they are there."""
         if self.path.exists():
             return
-        with self._clear_errors():
+        with self.clear_errors():
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not any(self.folder.iterdir()):
                 self.folder.chmod(0o700)
             self.path.touch(mode=0o600)
+
+    def check(self) -> None:
+        """Look for damage in every page, if the file is small enough for that to be quick.
+
+        In a larger one, damage shows when a statement comes upon it.
+        """
+        with self.reading() as db:
+            if self.path.exists() and self.path.stat().st_size <= _MOST_CHECKED_BYTES:
+                (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
+                if verdict != "ok":
+                    raise sqlite3.DatabaseError(verdict.splitlines()[-1])
+        self._is_checked = True
 
     def close(self) -> None:
         while self._idle:
@@ -83,13 +100,12 @@ class Database:
                 self.path, BUSY_SECONDS, isolation_level=None, check_same_thread=False
             )
             on_failure.callback(db.close)
-            if not self._has_schema(db):
+            is_new = not self._has_schema(db)
+            self._choose_journal(db, is_new)
+            if is_new:
                 self._add_schema(db)
-            if _is_local(self.folder):
-                db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
-            else:
-                db.execute("PRAGMA journal_mode = DELETE")
             db.executescript("PRAGMA foreign_keys = ON; PRAGMA recursive_triggers = ON")
+            db.execute("PRAGMA secure_delete = ON")  # A dropped thumbnail must not linger.
             on_failure.pop_all()
         return db
 
@@ -107,10 +123,28 @@ class Database:
             raise LibraryError(f"{self.path}: not a Sketchscape library")
         return bool(tables)
 
+    def _choose_journal(self, db: sqlite3.Connection, is_new: bool) -> None:
+        """Use WAL until the library is first seen over a network, and never after that.
+
+        The server of a shared home folder sees it as local, and must not switch it back.
+        """
+        if not is_new and db.execute("PRAGMA journal_mode").fetchone() != ("wal",):
+            return
+        if not self._is_local:
+            db.execute("PRAGMA journal_mode = DELETE")
+            return
+        with suppress(sqlite3.OperationalError):  # Another process is making the same switch.
+            if db.execute("PRAGMA journal_mode = WAL").fetchone() == ("wal",):
+                db.execute("PRAGMA synchronous = NORMAL")
+
+    @cached_property
+    def _is_local(self) -> bool:
+        return _file_system(self.folder) in _LOCAL_FILE_SYSTEMS
+
     def _add_schema(self, db: sqlite3.Connection) -> None:
         try:
             db.executescript(
-                f"BEGIN IMMEDIATE; {_SCHEMA.read_text()}"
+                f"BEGIN IMMEDIATE; {_schema()}"
                 f"PRAGMA application_id = {APPLICATION_ID};"
                 f"PRAGMA user_version = {FORMAT_VERSION}; COMMIT"
             )
@@ -120,7 +154,8 @@ class Database:
                 raise
 
     @contextmanager
-    def _clear_errors(self) -> Iterator[None]:
+    def clear_errors(self) -> Iterator[None]:
+        """Turn what SQLite and the disk can raise into a LibraryError."""
         try:
             yield
         except sqlite3.OperationalError as error:
@@ -136,14 +171,21 @@ class Database:
             raise LibraryError(f"{error.filename or self.folder}: {error.strerror}") from error
 
 
+def _schema() -> str:
+    names = ("schema.sql", "learned.sql")
+    return "\n".join(Path(__file__).with_name(name).read_text("utf-8") for name in names)
+
+
 def _empty_library() -> sqlite3.Connection:
     db = sqlite3.connect(":memory:")
-    db.executescript(_SCHEMA.read_text())
+    db.executescript(_schema())
     return db
 
 
-def _is_local(folder: Path) -> bool:
+def _file_system(folder: Path) -> str:
+    import psutil
+
     folder = folder.resolve()
     mounts = {Path(mount.mountpoint): mount.fstype for mount in psutil.disk_partitions(all=True)}
     kind = next((mounts[path] for path in (folder, *folder.parents) if path in mounts), "")
-    return kind.lower() in _LOCAL_FILE_SYSTEMS
+    return kind.lower()

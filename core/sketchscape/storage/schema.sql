@@ -2,7 +2,7 @@
 
 CREATE TABLE state (
     revision INTEGER NOT NULL,  -- rises with every transaction
-    labeller TEXT               -- NULL until the first photo
+    labeller TEXT               -- NULL until the first folder is indexed
 );
 INSERT INTO state VALUES (0, NULL);
 
@@ -40,20 +40,35 @@ CREATE TABLE features (
     packed BLOB NOT NULL
 );
 
+-- The folders that the user asked for, by their real paths.
+CREATE TABLE folders (
+    path BLOB PRIMARY KEY,
+    excludes TEXT NOT NULL  -- a JSON list of globs
+);
 CREATE TABLE directories (
     id INTEGER PRIMARY KEY,
-    path BLOB NOT NULL UNIQUE
+    path BLOB NOT NULL UNIQUE,
+    -- What it would be unplugged with: the nearest folder, mount point or link at or above it.
+    anchor BLOB NOT NULL DEFAULT x''
 );
 CREATE TABLE files (
     directory INTEGER NOT NULL REFERENCES directories,
     name BLOB NOT NULL,
     size INTEGER NOT NULL,
-    modified INTEGER NOT NULL,
+    stamp INTEGER,  -- changes whenever the file does; NULL to have it read again
+    inode INTEGER,
     photo INTEGER NOT NULL REFERENCES photos DEFERRABLE INITIALLY DEFERRED,
     offline INTEGER NOT NULL DEFAULT 0,
     PRIMARY KEY (directory, name)
 ) WITHOUT ROWID;
 CREATE INDEX files_by_photo ON files (photo);
+CREATE INDEX files_by_stamp ON files (stamp);
+-- Files and folders that could not be read.
+CREATE TABLE problems (
+    path BLOB PRIMARY KEY,
+    cause TEXT NOT NULL,
+    stamp INTEGER  -- the file is left alone while it has this stamp; NULL to try again
+);
 
 -- The files that a search may return.
 CREATE VIEW listed AS

@@ -1,0 +1,151 @@
+"""One run of indexing, from the first look at the folders to the last commit."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from dataclasses import dataclass, field
+
+from sketchscape.errors import LibraryError
+from sketchscape.indexing import plan
+from sketchscape.indexing.lock import sole_run
+from sketchscape.indexing.reading import Outcome, read_files
+from sketchscape.indexing.recording import Recorder
+from sketchscape.indexing.reports import IndexReport, Problem, Progress, to_path
+from sketchscape.indexing.survey import Changes, Survey
+from sketchscape.indexing.upkeep import drop_files
+from sketchscape.indexing.walking import Walker
+from sketchscape.labelling import Model
+from sketchscape.storage import folders as tables
+from sketchscape.storage.database import Database
+
+_COMMIT_SECONDS = 0.5
+_COMMIT_FILES = 500
+_WORKER_BYTES = 400 << 20
+
+
+def index_folders(
+    database: Database,
+    folders: Iterable[str | os.PathLike[str]] = (),
+    *,
+    jobs: int | None = None,
+    exclude: Iterable[str] = (),
+    clear_excludes: bool = False,
+    labeller: str | None = None,
+    relabel: bool = False,
+    on_progress: Callable[[Progress], None] | None = None,
+    stop: threading.Event | None = None,
+) -> IndexReport:
+    """Add or refresh some folders, or with none, refresh all that the library knows.
+
+    The `exclude` globs are added to those remembered for the folders, or with `clear_excludes`
+    replace them. Another `labeller` than the library's needs `relabel`. Progress is reported on
+    the calling thread. However the run ends, what it has read is kept and the next one carries on.
+    """
+    if jobs is not None and jobs < 1:
+        raise LibraryError(f"jobs must be at least 1, not {jobs}")
+    named = plan.resolve_folders(database, folders)
+    plan.choose_model(database, labeller, relabel)  # Refuse before creating or awaiting a library.
+    run = _Run(database, jobs, on_progress, stop)
+    if not named and not database.path.exists():
+        return run.report
+    try:
+        with sole_run(database, lambda: run.tell(Progress("waiting"))):
+            model = plan.choose_model(database, labeller, relabel)
+            roots = plan.register(database, named, exclude, clear_excludes, model)
+            run.refresh(roots, model)
+    except _StoppedError:
+        run.report.stopped = True
+    return run.report
+
+
+class _StoppedError(Exception):
+    pass
+
+
+@dataclass
+class _Run:
+    database: Database
+    jobs: int | None
+    on_progress: Callable[[Progress], None] | None
+    stop: threading.Event | None
+    report: IndexReport = field(default_factory=IndexReport)
+
+    def tell(self, progress: Progress) -> None:
+        if self.on_progress:
+            self.on_progress(progress)
+        if self.stop and self.stop.is_set():
+            raise _StoppedError
+
+    def refresh(self, roots: list[bytes], model: Model) -> None:
+        report, recorder = self.report, Recorder(self.database, self.report)
+        changes = self._survey(roots)
+        report.unchanged, report.skipped = changes.unchanged, changes.skipped
+        report.offline = changes.offline
+        report.problems += [Problem(to_path(p), why) for p, why in changes.unreachable.items()]
+        self._read(changes, model, recorder)
+        if changes.has_pairs and recorder.found_damage:  # A RAW stands in for its damaged JPEG.
+            changes = self._survey(roots)
+            self._read(changes, model, recorder)
+            report.problems = list(dict.fromkeys(report.problems))
+        # Only now is it sure that no file has merely moved.
+        report.removed += drop_files(self.database, changes.gone)
+
+    def _survey(self, roots: list[bytes]) -> Changes:
+        """Walk the folders, and note at once what went out of reach or came back."""
+        found = 0
+        with self.database.reading() as db:
+            library = os.fsencode(os.path.realpath(self.database.folder))
+            walker, survey = Walker(tables.known_folders(db), library), Survey(db, set(roots))
+            for root in roots:
+                for listing in walker.walk(root):
+                    found += len(listing.stamps)
+                    survey.add(listing)
+                    self.tell(Progress("scanning", found))
+            changes = survey.conclude()
+            known = tables.known_problems(db)
+        unreachable = {
+            path: cause
+            for path, cause in changes.unreachable.items()
+            if known.get(path) != (cause, None)
+        }
+        if changes.going_offline or changes.coming_online or changes.solved or unreachable:
+            with self.database.writing() as db:
+                tables.set_offline(db, changes.going_offline, True)
+                tables.set_offline(db, changes.coming_online, False)
+                tables.delete_problems(db, changes.solved)
+                for path, cause in unreachable.items():
+                    tables.put_problem(db, path, cause, None)
+        return changes
+
+    def _read(self, changes: Changes, model: Model, recorder: Recorder) -> None:
+        total = sum(len(unread.names) for unread in changes.unread)
+        if not total:
+            return
+        done, due = 0, 0.0
+        batch: list[Outcome] = []
+        outcomes = read_files(self.database, model, changes.unread, self.jobs or _default_jobs())
+        try:
+            with closing(outcomes):
+                self.tell(Progress("labelling", done, total))
+                for outcome in outcomes:
+                    if outcome:
+                        batch.append(outcome)
+                        done += 1
+                    if batch and (time.monotonic() >= due or len(batch) >= _COMMIT_FILES):
+                        full, batch = batch, []
+                        recorder.commit(full)
+                        due = time.monotonic() + _COMMIT_SECONDS
+                    self.tell(Progress("labelling", done, total))
+        finally:
+            if batch:
+                recorder.commit(batch)
+
+
+def _default_jobs() -> int:
+    """One worker for each core that this process may use, as far as memory allows."""
+    import psutil
+
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, min(cores or 1, psutil.virtual_memory().available // _WORKER_BYTES))
