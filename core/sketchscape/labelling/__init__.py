@@ -47,7 +47,7 @@ MODELS = {
     for model in (
         Model("network", "network:NetworkLabeller", WEIGHTS / "network.onnx", _ALL),
         Model("perceptron", "perceptron:PerceptronLabeller", WEIGHTS / "perceptron.npz", _ALL),
-        Model("histogram", "histogram:HistogramLabeller", WEIGHTS / "histogram.npz", "ucwrnatgd?"),
+        Model("histogram", "histogram:HistogramLabeller", WEIGHTS / "histogram.npz", "uwrnat?"),
     )
 }
 DEFAULT_LABELLER = "network"

@@ -1,0 +1,81 @@
+"""Make the weights of the two papers' labellers: `python -m training.papers DATA/train`.
+
+The masks lack some labels, so the bundled network chooses among a mask's right labels, and labels
+the photos that have no mask. It needs no torch.
+"""
+
+import argparse
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+
+from sketchscape.evaluation.masks import RIGHT_LABELS, read_mask
+from sketchscape.grids import PIXELS, UNPAINTED, Bytes, Floats, Ints, stretch
+from sketchscape.labelling import MODELS, WEIGHTS
+from sketchscape.labelling.base import Labeller
+from sketchscape.labelling.features import cell_features
+from sketchscape.labelling.histogram import BINS, TEXTURES, colour_bins
+from sketchscape.labels import BUILT_IN
+from sketchscape.pictures import open_picture
+from training.backpropagation import train
+
+CELLS_OF_MASKED = 48
+CELLS_OF_UNMASKED = 6
+ITERATIONS = 1500
+SURE = 0.7
+"""The probability from which the network's word is taken where no mask speaks."""
+
+_SHADOW = BUILT_IN.named("shadow").code
+
+
+def teaching_map(probabilities: Floats, mask: Bytes | None) -> Bytes:
+    """The (64, 64) labels to learn, UNPAINTED where neither the mask nor the network is sure."""
+    likeliest = probabilities.argmax(axis=0)
+    is_shadow = likeliest == _SHADOW
+    labels = np.where((probabilities.max(axis=0) >= SURE) | is_shadow, likeliest, UNPAINTED)
+    if mask is not None:
+        right = np.where(RIGHT_LABELS[mask], np.moveaxis(probabilities, 0, -1), -1).argmax(axis=-1)
+        labels = np.where((mask > 0) & ~is_shadow, right, labels)
+    return labels.astype(np.uint8)
+
+
+def texture_counts(pixels: Bytes, labels: Bytes) -> Ints:
+    """The (6, 32, 32, 32) colour histograms of a picture's textures, given its (64, 64) labels."""
+    bins, labels = colour_bins(pixels), stretch(labels, PIXELS)
+    counts = [np.bincount(bins[np.isin(labels, t.members)], minlength=BINS**3) for t in TEXTURES]
+    return np.reshape(counts, (-1, BINS, BINS, BINS))
+
+
+def gather(photos: Iterable[Path], network: Labeller) -> tuple[Floats, Bytes, Ints]:
+    """Sample features and labels for the perceptron, and count every texture's colours."""
+    random = np.random.default_rng(0)
+    features, labels = [], []
+    counts = np.zeros((len(TEXTURES), BINS, BINS, BINS), np.int64)
+    for photo in photos:
+        pixels = open_picture(photo).pixels
+        mask_path = photo.parents[1] / "masks" / f"{photo.stem}.png"
+        mask = read_mask(mask_path) if mask_path.exists() else None
+        taught = teaching_map(network.label(pixels).probabilities, mask)
+        counts += texture_counts(pixels, taught)
+        cells = random.permutation(np.flatnonzero(taught != UNPAINTED))
+        cells = cells[: CELLS_OF_UNMASKED if mask is None else CELLS_OF_MASKED]
+        features.append(cell_features(pixels, cells))
+        labels.append(taught.ravel()[cells])
+    return np.concatenate(features), np.concatenate(labels), counts
+
+
+def make_weights(photos: Iterable[Path], out: Path, iterations: int = ITERATIONS) -> None:
+    features, labels, counts = gather(photos, MODELS["network"].load())
+    np.savez_compressed(out / "histogram.npz", counts=counts.astype(np.uint32))
+    train(features, labels, iterations=iterations).perceptron.save(out / "perceptron.npz")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of training photos")
+    parser.add_argument("--out", type=Path, default=WEIGHTS, help="where to write the weights")
+    arguments = parser.parse_args()
+    if not (found := sorted(arguments.data.rglob("*.jpg"))):
+        parser.error(f"no photos in {arguments.data}")
+    make_weights(found, arguments.out)
