@@ -1,5 +1,6 @@
 """From a photo file, in any format, to a small upright sRGB picture."""
 
+import errno
 import os
 import stat
 import warnings
@@ -52,15 +53,17 @@ def open_picture(path: str | os.PathLike[str], size: int = PIXELS) -> Picture:
             raise PictureError("not a regular file")
         if not status.st_size:
             raise PictureError("the file is empty")
-        with open(path, "rb") as file, warnings.catch_warnings():
-            warnings.filterwarnings("ignore", module=r"PIL\.")  # Broken EXIF, mostly.
+        # Pillow warns of broken EXIF. Restoring the filters afterwards would not be thread-safe.
+        warnings.filterwarnings("ignore", module=r"PIL\.")
+        with open(path, "rb") as file:
             image, (width, height), metadata = _decode_any(file, os.fspath(path), size)
     except PictureError:
         raise
     except MemoryError as cause:
         raise PassingError("not enough memory to decode it") from cause
     except Exception as cause:  # Decoders raise nearly every kind of error on damaged data.
-        if isinstance(cause, OSError) and cause.errno:
+        # A damaged offset makes `seek` fail with EINVAL.
+        if isinstance(cause, OSError) and cause.errno not in (None, errno.EINVAL):
             raise PassingError(cause.strerror) from cause
         raise PictureError(f"damaged: {' '.join(str(cause).split())}") from cause
     if metadata.turn is not None:

@@ -1,0 +1,56 @@
+"""Keeping what can be kept of a file that was cut short or damaged."""
+
+import os
+from contextlib import suppress
+from io import BytesIO
+from typing import BinaryIO
+
+import numpy as np
+from PIL import Image, ImageFile
+
+from sketchscape.errors import PictureError
+from sketchscape.pictures.colour import shrink
+
+_JPEGS = ("JPEG", "MPO")
+_ROW_BY_ROW = (*_JPEGS, "PNG", "GIF", "BMP", "TIFF")
+_START_OF_SCAN, _END_OF_JPEG = b"\xff\xda", b"\xff\xd9"
+_PADDING = bytes(64)
+
+
+def load_or_salvage(file: BinaryIO, image: ImageFile.ImageFile, size: int) -> Image.Image:
+    """Load and shrink an image. If it is damaged, more than half of its rows must decode."""
+    is_jpeg = image.format in _JPEGS
+    if not (is_jpeg and _trails_off_in_zeros(file)):
+        try:
+            image.load()
+        except (OSError, SyntaxError) as cause:
+            if getattr(cause, "errno", None) or image.format not in _ROW_BY_ROW:
+                raise
+        else:
+            return shrink(image, size)
+    if is_jpeg:
+        # Of a progressive JPEG nothing shows until its end, so it is given one.
+        file.seek(0)
+        image = Image.open(BytesIO(file.read().rstrip(b"\0") + _END_OF_JPEG), formats=["JPEG"])
+        image.draft(None, (size, size))
+        with suppress(OSError):
+            image.load()
+    image.tile = []  # Pillow now takes what it has as loaded.
+    small = shrink(image, size)
+    rows = np.asarray(small).reshape(small.height, small.width, -1)
+    # The missing rows are of one colour, and come last, except in a BMP.
+    filler = rows[0 if image.format == "BMP" else -1, -1]
+    decoded = (rows != filler).any(axis=(1, 2)).mean()
+    if decoded <= 0.5:
+        raise PictureError(f"damaged: only {decoded:.0%} of it decodes")
+    return small
+
+
+def _trails_off_in_zeros(jpeg: BinaryIO) -> bool:
+    """A failed copy often has its full size, and libjpeg would decode the zeros as noise."""
+    jpeg.seek(max(0, jpeg.seek(0, os.SEEK_END) - len(_PADDING)))
+    if jpeg.read() != _PADDING:
+        return False
+    jpeg.seek(0)
+    data = jpeg.read()
+    return data.rfind(_START_OF_SCAN) > data.rfind(_END_OF_JPEG)
