@@ -1,0 +1,59 @@
+"""`sketchscape prune` and `remove`: take photos out of the library, never off the disk."""
+
+import sys
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from sketchscape import Library
+from sketchscape.indexing.reports import Folder
+from sketchscape_tui.commands.index import waiting_notice
+from sketchscape_tui.commands.messages import counted, say
+from sketchscape_tui.commands.options import LibraryOption
+from sketchscape_tui.render.text import printable
+
+DryRunOption = Annotated[bool, typer.Option("--dry-run", "-n", help="Only say what would go.")]
+YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first on a terminal.")]
+
+
+def prune(
+    dry_run: DryRunOption = False, yes: YesOption = False, library: LibraryOption = None
+) -> None:
+    """Drop the offline photos from the library, unless they are back."""
+    with Library(library) as photos:
+        on_wait = waiting_notice()
+        _drop(lambda dry: photos.prune(dry_run=dry, on_wait=on_wait), "offline photo", dry_run, yes)
+
+
+def remove(
+    folder: Annotated[str, typer.Argument(help="An indexed folder, or one inside it.")],
+    dry_run: DryRunOption = False,
+    yes: YesOption = False,
+    library: LibraryOption = None,
+) -> None:
+    """Take a folder out of the library. Its files are not touched."""
+    with Library(library) as photos:
+        on_wait = waiting_notice()
+        _drop(
+            lambda dry: [photos.remove_folder(folder, dry_run=dry, on_wait=on_wait)],
+            "photo",
+            dry_run,
+            yes,
+        )
+
+
+def _drop(drop: Callable[[bool], list[Folder]], noun: str, dry_run: bool, yes: bool) -> None:
+    losses = drop(True)
+    if not losses:
+        say("Nothing is offline.")
+        return
+    for folder in losses:
+        print(printable(f"{folder.path}: {counted(folder.photos, noun)}"), flush=True)
+    total = counted(sum(folder.photos for folder in losses), noun)
+    if dry_run:
+        say(f"Would drop {total} from the library.")
+        return
+    if not yes and sys.stdin.isatty():
+        typer.confirm(f"Drop {total} from the library?", abort=True, err=True)
+    say(f"Dropped {counted(sum(folder.photos for folder in drop(False)), noun)} from the library.")
