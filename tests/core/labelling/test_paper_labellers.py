@@ -95,7 +95,8 @@ def test_bundled_weights_find_sky_above_foliage(name):
 
 def test_the_histogram_answers_to_the_six_textures_only():
     known = MODELS["histogram"].knows
-    assert all(map(known, map(BUILT_IN.named, ["sky", "water", "snow", "rock", "vegetation", "sand"])))
+    textures = ["sky", "water", "snow", "rock", "vegetation", "sand"]
+    assert all(known(BUILT_IN.named(name)) for name in textures)
     assert not known(BUILT_IN.named("building"))
 
 
