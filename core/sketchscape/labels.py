@@ -1,9 +1,13 @@
 """The table of labels: everything that a cell can be said to show."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
 from sketchscape.errors import QueryError, unknown
+from sketchscape.grids import Bytes, Mask
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +29,11 @@ class Label:
     def members(self) -> tuple[int, ...]:
         """The codes in a photo's label map that count as this label."""
         return self.family or (self.code,)
+
+    def cells_in(self, label_maps: Bytes) -> Mask:
+        """Where label maps, of any shape, show this label."""
+        cells: Mask = np.logical_or.reduce([label_maps == code for code in self.members])
+        return cells
 
 
 class Vocabulary:
@@ -65,7 +74,7 @@ def canonical_name(name: str) -> str:
     >>> canonical_name(" Dead_Leaves")
     'dead-leaves'
     """
-    return "-".join(name.lower().replace("_", " ").split())
+    return "-".join(unicodedata.normalize("NFC", name).lower().replace("_", " ").split())
 
 
 LABELS = (
@@ -101,3 +110,6 @@ FAMILIES = (
 BUILT_IN = Vocabulary(LABELS + FAMILIES)
 
 FIRST_TAUGHT_CODE = len(LABELS + FAMILIES)
+
+TEXTURES = tuple(map(BUILT_IN.named, ("sky", "water", "snow", "rock", "foliage", "sand")))
+"""The six intermediate features of Obeid, Jedynak and Daoudi."""

@@ -9,7 +9,7 @@ import xxhash
 
 from sketchscape.errors import SketchscapeError, unknown
 from sketchscape.labelling.base import Labeller
-from sketchscape.labels import BUILT_IN, LABELS, Label
+from sketchscape.labels import BUILT_IN, FIRST_TAUGHT_CODE, LABELS, Label
 
 WEIGHTS = Path(__file__).parent / "weights"
 
@@ -24,6 +24,8 @@ class Model:
     weights: Path
     glyphs: str
     """The labels that it can give."""
+    teachable: bool = False
+    """Whether it gives patch features, from which new labels are learnt."""
 
     @property
     @cache  # noqa: B019 - the few models live as long as the process
@@ -32,7 +34,9 @@ class Model:
         return f"{self.name}-{xxhash.xxh3_64_hexdigest(self.weights.read_bytes())[:12]}"
 
     def knows(self, label: Label) -> bool:
-        """Whether a built-in label, or any member of a family, can appear in its maps."""
+        """Whether a label, or any member of a family, can be found in the photos it labels."""
+        if label.code >= FIRST_TAUGHT_CODE:
+            return self.teachable
         return any(BUILT_IN[code].glyph in self.glyphs for code in label.members)
 
     @cache  # noqa: B019
@@ -45,7 +49,7 @@ _ALL = "".join(label.glyph for label in LABELS)
 MODELS = {
     model.name: model
     for model in (
-        Model("network", "network:NetworkLabeller", WEIGHTS / "network.onnx", _ALL),
+        Model("network", "network:NetworkLabeller", WEIGHTS / "network.onnx", _ALL, teachable=True),
         Model("perceptron", "perceptron:PerceptronLabeller", WEIGHTS / "perceptron.npz", _ALL),
         Model("histogram", "histogram:HistogramLabeller", WEIGHTS / "histogram.npz", "uwrnat?"),
     )

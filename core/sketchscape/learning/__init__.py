@@ -1,1 +1,1 @@
-"""Learning from examples."""
+"""Learning from the user: remembered finds, taught brushes and corrected labels."""

@@ -17,6 +17,10 @@ class Mix:
 
     shares: Mapping[Label, float]
 
+    def in_vocabulary(self, vocabulary: Vocabulary) -> "Mix":
+        """Find its labels by name, since a taught label has another code in another library."""
+        return Mix({vocabulary.named(label.name): share for label, share in self.shares.items()})
+
 
 def parse_mix(text: str, vocabulary: Vocabulary = BUILT_IN) -> Mix:
     """Parse labels with their percentages.

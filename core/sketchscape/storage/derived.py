@@ -7,7 +7,8 @@ Photos are the last axis, so a search reads just the rows that it needs.
 import os
 import sqlite3
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import time
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
@@ -24,6 +25,7 @@ Segment: TypeAlias = Mapping[str, NDArray[Any]]
 Builder: TypeAlias = Callable[[sqlite3.Connection, Ints], Segment]
 
 SPAN = 16384
+_FOLDER = "derived"
 _BATCH = 256
 _MOST_UNSAVED = 1024
 # Each file is given this time, so that any later write to it shows without reading it.
@@ -36,7 +38,7 @@ class DerivedArrays:
     def __init__(self, database: Database, name: str, build: Builder) -> None:
         self._database = database
         self._build = build
-        self.folder = derived_folder(database) / name
+        self._folder = database.folder / _FOLDER / name
         self._saved: dict[int, Segment] = {}
         self._unsaved: dict[int, Segment] = {}
 
@@ -51,7 +53,7 @@ class DerivedArrays:
             return [segment for span in spans for segment in self._refresh_span(db, span, save)]
 
     def _refresh_span(self, db: sqlite3.Connection, span: int, save: bool) -> list[Segment]:
-        path = self.folder / f"{span}.npy"
+        path = self._folder / f"{span}.npy"
         if span not in self._saved and (loaded := _load(db, path)):
             self._saved[span] = loaded
             self._unsaved.pop(span, None)
@@ -80,8 +82,14 @@ class DerivedArrays:
             yield {"id": ids, "token": tokens, **self._build(db, ids)}
 
 
-def derived_folder(database: Database) -> Path:
-    return database.folder / "derived"
+def delete_others(database: Database, names: Container[str]) -> None:
+    """Delete the arrays that go by any other name, and the drafts that a killed process left."""
+    for path in database.folder.glob(f"{_FOLDER}/*/*"):
+        with suppress(OSError):
+            is_abandoned = path.suffix == ".draft" and time.time() - path.stat().st_mtime > 600
+            if is_abandoned or (path.suffix == ".npy" and path.parent.name not in names):
+                path.unlink()
+                path.parent.rmdir()  # which fails until it is empty
 
 
 def _count(segments: list[Segment]) -> int:

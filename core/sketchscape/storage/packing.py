@@ -37,6 +37,10 @@ def pack_label_map(label_map: Bytes) -> bytes:
 BLANK_LABEL_MAP = pack_label_map(np.full((CELLS, CELLS), OTHER.code, np.uint8))
 
 
+def unpack_label_map(blob: bytes) -> Bytes:
+    return unpack_label_maps([blob]).reshape(CELLS, CELLS)
+
+
 def unpack_label_maps(blobs: Sequence[bytes]) -> Bytes:
     """Give (photos, 64, 64) codes."""
     return unpack_bytes([zlib.decompress(blob) for blob in blobs], CELLS, CELLS)

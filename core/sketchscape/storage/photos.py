@@ -3,7 +3,6 @@
 import io
 import json
 import sqlite3
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Any
@@ -11,8 +10,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sketchscape import colours
-from sketchscape.grids import BLOCKS, PATCHES, Bytes, Floats, Ints
+from sketchscape.errors import LibraryError
+from sketchscape.grids import BLOCKS, PATCHES, Bytes, Floats, Ints, Mask
 from sketchscape.labelling import Model
+from sketchscape.results import Photo
 from sketchscape.storage import packing
 
 if TYPE_CHECKING:
@@ -101,13 +102,27 @@ def add_photo(db: sqlite3.Connection, record: PhotoRecord) -> int:
     return photo
 
 
-def select(db: sqlite3.Connection, table: str, columns: str, ids: Iterable[int]) -> list[Any]:
+def count_by_model(db: sqlite3.Connection, model: str) -> int:
+    count: int = db.execute("SELECT count(*) FROM photos WHERE model = ?", [model]).fetchone()[0]
+    return count
+
+
+def select(db: sqlite3.Connection, table: str, columns: str, ids: Ints) -> list[Any]:
     """One row for each id, in order. A photo that has just been deleted gives a row of None."""
     return db.execute(
         f"SELECT {columns} FROM json_each(?) AS wanted"
         f" LEFT JOIN {table} ON {table}.rowid = wanted.value",
-        [json.dumps(np.asarray(ids).tolist())],
+        [json.dumps(ids.tolist())],
     ).fetchall()
+
+
+def look_up(db: sqlite3.Connection, table: str, column: str, photo: Photo) -> bytes:
+    """One value of a photo that the caller holds, and that may since have left the library."""
+    row = db.execute(f"SELECT {column} FROM {table} WHERE rowid = ?", [photo.id]).fetchone()
+    if row is None:
+        raise LibraryError(f"{photo.path}: no longer in the library as it was")
+    value: bytes = row[0]
+    return value
 
 
 def load_probabilities(db: sqlite3.Connection, ids: Ints) -> Floats:
@@ -120,6 +135,14 @@ def load_label_maps(db: sqlite3.Connection, ids: Ints) -> Bytes:
     """Give (photos, 64, 64) codes."""
     rows = select(db, "maps", "label_map", ids)
     return packing.unpack_label_maps([blob or packing.BLANK_LABEL_MAP for (blob,) in rows])
+
+
+def load_features(db: sqlite3.Connection, ids: Ints, model: str) -> tuple[Mask, Floats]:
+    """Give which photos have features by a model, and their (flags set, 16, 16, FEATURES)."""
+    columns = "(SELECT model FROM photos WHERE id = photo), packed"
+    rows = select(db, "features", columns, ids)
+    usable = np.array([made_by == model for made_by, _ in rows], bool)
+    return usable, packing.unpack_features([blob for made_by, blob in rows if made_by == model])
 
 
 def load_colour_maps(db: sqlite3.Connection, ids: Ints) -> Bytes:

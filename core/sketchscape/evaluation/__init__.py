@@ -1,0 +1,1 @@
+"""Measuring labellers and matchers on photos whose masks and sketches are known."""

@@ -1,0 +1,17 @@
+"""Labelling one photo file, with no library."""
+
+import os
+
+from sketchscape.errors import located
+from sketchscape.labelling import DEFAULT_LABELLER, model_named
+from sketchscape.sketching.sketch import Sketch
+
+
+def label_photo(path: str | os.PathLike[str], labeller: str | None = None) -> Sketch:
+    """The photo's label map, as a sketch with every cell painted."""
+    from sketchscape.pictures import open_picture
+
+    model = model_named(labeller or DEFAULT_LABELLER)
+    with located(os.fspath(path)):
+        picture = open_picture(path)
+    return Sketch(model.load().label(picture.pixels).label_map)

@@ -1,0 +1,2 @@
+def recall(query, ranking, finds, candidates, top):
+    return ranking, set()

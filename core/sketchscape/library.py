@@ -1,0 +1,276 @@
+"""The Python API's one object. It only hands each job to the sub-package that does it.
+
+Indexing, teaching and pictures are imported when first used, so that a search starts quickly.
+"""
+
+import io
+import os
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+import numpy as np
+
+from sketchscape import locations, searching
+from sketchscape.errors import LibraryError
+from sketchscape.grids import Bytes, Mask
+from sketchscape.indexing.reports import Folder, IndexReport, Progress, Status
+from sketchscape.labelling import DEFAULT_LABELLER, Model, model_named
+from sketchscape.labelling.photo import label_photo
+from sketchscape.labels import Label, Vocabulary
+from sketchscape.learning import corrections, finds, lessons, taught
+from sketchscape.learning.taught import TaughtLabel
+from sketchscape.matching import bursts
+from sketchscape.results import Filters, Match, Photo
+from sketchscape.sketching.mix import Mix
+from sketchscape.sketching.sketch import Sketch, blank_grid
+from sketchscape.snapshot import Snapshots
+from sketchscape.storage import listing, photos
+from sketchscape.storage.database import Database
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+PathLike = str | os.PathLike[str]
+NO_FILTERS = Filters()
+
+
+class Library:
+    """A folder that holds what is known of some photos. Any thread may use it.
+
+    The default folder is $SKETCHSCAPE_LIBRARY, or else in the user's data folder. It is created
+    by the first change. Every call sees what other threads and processes have committed.
+    """
+
+    def __init__(self, folder: PathLike | None = None) -> None:
+        self.folder = locations.library_folder(folder)
+        self._database = Database(self.folder)
+        self._snapshots = Snapshots(self._database)
+
+    @classmethod
+    def samples(cls) -> Self:
+        """The bundled photos, in a library of their own that is indexed on first use."""
+        library, folder = cls(locations.sample_library_folder()), locations.sample_photos()
+        with library._database.reading() as db:
+            labelled = photos.count_by_model(db, library._model.id)
+        if labelled != len(list(folder.glob("*.jpg"))):
+            library.index(folder)
+        return library
+
+    def close(self) -> None:
+        self._database.close()
+        self._snapshots = Snapshots(self._database)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __len__(self) -> int:
+        """The number of files."""
+        with self._database.reading() as db:
+            return listing.count_files(db)
+
+    @property
+    def is_empty(self) -> bool:
+        """Unlike `len`, it takes no longer in a large library."""
+        with self._database.reading() as db:
+            return not listing.has_files(db)
+
+    @property
+    def revision(self) -> int:
+        """Changes whenever the library does."""
+        return self._database.revision()
+
+    @property
+    def labeller(self) -> str:
+        with self._database.reading() as db:
+            return db.execute("SELECT labeller FROM state").fetchone()[0] or DEFAULT_LABELLER
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """The built-in labels and those taught here, for parsing queries."""
+        with self._database.reading() as db:
+            return lessons.vocabulary_of(lessons.load_brushes(db))
+
+    @property
+    def _model(self) -> Model:
+        return model_named(self.labeller)
+
+    # Indexing
+
+    def index(
+        self,
+        *folders: PathLike,
+        jobs: int | None = None,
+        exclude: Iterable[str] = (),
+        clear_excludes: bool = False,
+        labeller: str | None = None,
+        relabel: bool = False,
+        on_progress: Callable[[Progress], None] | None = None,
+        stop: threading.Event | None = None,
+    ) -> IndexReport:
+        """Add or refresh folders, or with none refresh all. See `indexing.run.index_folders`."""
+        from sketchscape.indexing.run import index_folders
+
+        report = index_folders(
+            self._database,
+            folders,
+            jobs=jobs,
+            exclude=exclude,
+            clear_excludes=clear_excludes,
+            labeller=labeller,
+            relabel=relabel,
+            on_progress=on_progress,
+            stop=stop,
+        )
+        if not report.stopped:
+            if self.taught():
+                from sketchscape.learning.teaching import refit_outdated
+
+                refit_outdated(self._database, self._model)
+            self._snapshots.save()
+        return report
+
+    def status(self) -> Status:
+        from sketchscape.indexing.upkeep import library_status
+
+        return library_status(self._database)
+
+    def prune(
+        self, *, dry_run: bool = False, on_wait: Callable[[], None] = lambda: None
+    ) -> list[Folder]:
+        """Drop the offline photos that are still out of reach, and say what each folder loses."""
+        from sketchscape.indexing.upkeep import prune
+
+        return prune(self._database, dry_run=dry_run, on_wait=on_wait)
+
+    def remove_folder(
+        self, folder: PathLike, *, dry_run: bool = False, on_wait: Callable[[], None] = lambda: None
+    ) -> Folder:
+        """Take a folder's photos out of the library. The files themselves stay."""
+        from sketchscape.indexing.upkeep import remove_folder
+
+        return remove_folder(self._database, folder, dry_run=dry_run, on_wait=on_wait)
+
+    # Searching
+
+    def search(
+        self,
+        query: Sketch | Mix,
+        top: int = 20,
+        matcher: str | None = None,
+        filters: Filters = NO_FILTERS,
+    ) -> list[Match]:
+        """The best `top` files. The matcher is tolerant (the default), exact or proportions."""
+        return searching.search(
+            self._snapshots.current(), self._model, query, top, matcher, filters
+        )
+
+    def newest(self, top: int = 20, filters: Filters = NO_FILTERS) -> list[Match]:
+        """The files that were taken last, each with a score of 0."""
+        return searching.newest(self._snapshots.current(), top, filters)
+
+    def fold(self, matches: Sequence[Match]) -> list[list[Match]]:
+        """Group the copies and the bursts in a ranking."""
+        with self._database.reading() as db:
+            return bursts.fold(db, matches)
+
+    def like(self, photo: Photo | PathLike) -> Sketch:
+        """A photo's label map as a query. One that the library lacks is labelled now."""
+        if not isinstance(photo, Photo):
+            with self._database.reading() as db:
+                known = listing.photo_at(db, Path(photo))
+            if known is None or (
+                os.path.exists(photo) and os.path.getsize(photo) != known.file_size
+            ):
+                return label_photo(photo, self.labeller)
+            photo = known
+        return Sketch(self.label_map(photo), vocabulary=self.vocabulary)
+
+    def photo(self, path: PathLike) -> Photo:
+        """The photo that was indexed at a path."""
+        with self._database.reading() as db:
+            if photo := listing.photo_at(db, Path(path)):
+                return photo
+        raise LibraryError(f"{os.fspath(path)}: not in the library; index its folder first")
+
+    def thumbnail(self, photo: Photo) -> "Image":
+        """At most 128 pixels a side, from the library and not from the original."""
+        from PIL import Image
+
+        with self._database.reading() as db:
+            jpeg = photos.look_up(db, "thumbnails", "jpeg", photo)
+        return Image.open(io.BytesIO(jpeg), formats=["JPEG"]).convert("RGB")
+
+    def label_map(self, photo: Photo) -> Bytes:
+        """The (64, 64) codes of its built-in labels, with any corrections."""
+        label_map: Bytes = self._snapshots.current().catalogue.label_maps(np.array([photo.id]))[0]
+        return label_map
+
+    def found(self, label: Label, photo: Photo) -> Mask:
+        """The (64, 64) cells of a photo that show any label: built in, a family, or taught."""
+        snapshot = self._snapshots.current()
+        label = snapshot.vocabulary.named(label.name)
+        cells: Mask = next(snapshot.catalogue.cells([label], np.array([photo.id])))[0]
+        return cells
+
+    # Learning
+
+    def remember(self, sketch: Sketch, photo: Photo) -> None:
+        """Note that a sketch meant a photo, so that a similar one finds it sooner."""
+        sketch = sketch.in_vocabulary(self.vocabulary)
+        with self._database.writing() as db:
+            finds.remember(db, sketch, photo)
+
+    def forget(self, photo: Photo, sketch: Sketch | None = None) -> int:
+        """Undo `remember` for one sketch of a photo, or for all, and say how many that was."""
+        sketch = sketch and sketch.in_vocabulary(self.vocabulary)
+        with self._database.writing() as db:
+            return finds.forget(db, photo, sketch)
+
+    def teach(self, name: str, with_it: PathLike, without_it: PathLike | None = None) -> Label:
+        """Learn a new label from a folder of photos that show it, and perhaps one of others."""
+        from sketchscape.learning import teaching
+
+        label = teaching.teach(self._database, self._model, name, with_it, without_it)
+        self._snapshots.save()
+        return label
+
+    def teach_strokes(self, name: str, photo: Photo, yes: Mask, no: Mask) -> Label:
+        """Learn or refine a label from (64, 64) masks, which replace this photo's earlier ones."""
+        from sketchscape.learning import teaching
+
+        label = teaching.teach_strokes(self._database, self._model, name, photo, yes, no)
+        self._snapshots.save()
+        return label
+
+    def strokes(self, label: Label, photo: Photo) -> tuple[Mask, Mask]:
+        """What `teach_strokes` was last given for a label and a photo."""
+        with self._database.reading() as db:
+            return taught.strokes_on(db, label, photo)
+
+    def taught(self) -> list[TaughtLabel]:
+        with self._database.reading() as db:
+            return taught.taught_labels(db)
+
+    def rename_label(self, old: str, new: str) -> Label:
+        with self._database.writing() as db:
+            return taught.rename_label(db, old, new)
+
+    def remove_label(self, name: str) -> None:
+        with self._database.writing() as db:
+            taught.remove_label(db, name)
+        self._snapshots.save()
+
+    def correct(self, photo: Photo, labels: Bytes) -> None:
+        """Lay a (64, 64) grid of built-in labels over a photo's own. A blank grid undoes it."""
+        with self._database.writing() as db:
+            corrections.correct(db, photo, labels)
+
+    def corrections(self, photo: Photo) -> Bytes:
+        """What `correct` was last given for a photo."""
+        with self._database.reading() as db:
+            return corrections.load_corrections(db).get(photo.id, blank_grid())

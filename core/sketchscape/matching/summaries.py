@@ -1,0 +1,56 @@
+"""The small summary of each photo that a search scans the whole library for."""
+
+import sqlite3
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sketchscape.grids import BLOCKS, CELLS, PATCHES, Bytes, Floats, Ints
+from sketchscape.labels import BUILT_IN, LABELS
+from sketchscape.matching.evidence import CREDIT, coarse_doubt
+from sketchscape.storage import photos
+from sketchscape.storage.derived import Segment
+
+VERSION = 1
+"""Raise it with any change to what a summary holds, or to evidence.py's numbers."""
+
+ZONES = 4
+"""The side of the grid over which a label's cells are counted."""
+
+_ZONE_OF_CELL = (
+    np.arange(ZONES**2).reshape(ZONES, ZONES).repeat(CELLS // ZONES, 0).repeat(CELLS // ZONES, 1)
+)
+_MEMBERSHIP = np.array(
+    [[label.code in brush.members for label in LABELS] for brush in BUILT_IN], np.uint16
+)
+
+
+def summarise_photos(db: sqlite3.Connection, ids: Ints) -> Segment:
+    """Everything that depends on the photo alone, with photos on the last axis."""
+    facts = photos.select(db, "photos", "fingerprint, taken, width - height", ids)
+    keys = (int.from_bytes((fingerprint or b"")[:7]) for fingerprint, _, _ in facts)
+    colours = photos.load_colour_maps(db, ids).reshape(len(ids), -1, BLOCKS**2)
+    return {
+        "tie_break": np.fromiter(keys, np.int64),
+        "taken": np.array([taken or 0 for _, taken, _ in facts], np.int64),
+        "wideness": np.sign([wideness or 0 for _, _, wideness in facts]).astype(np.int8),
+        "colours": np.moveaxis(colours, 0, -1),
+        **summarise_labels(photos.load_probabilities(db, ids), photos.load_label_maps(db, ids)),
+    }
+
+
+def summarise_labels(probabilities: Floats, label_maps: Bytes) -> Segment:
+    """Each built-in brush's "doubt", (brushes, 64, photos), and "areas", (brushes, 16, photos)."""
+    count = len(probabilities)
+    credit = CREDIT @ probabilities.reshape(count, len(LABELS), -1)
+    doubt = coarse_doubt(credit.reshape(count, -1, PATCHES, PATCHES))
+    areas = _MEMBERSHIP @ np.array([zone_areas(grid, len(LABELS)) for grid in label_maps])
+    return {"doubt": np.moveaxis(doubt, 0, -1), "areas": np.moveaxis(areas, 0, -1)}
+
+
+def zone_areas(grid: Bytes, codes: int) -> NDArray[np.uint16]:
+    """Count each code's cells in each zone of a (64, 64) grid: (codes, 16)."""
+    counts = np.bincount(
+        (grid * np.intp(ZONES**2) + _ZONE_OF_CELL).ravel(), minlength=codes * ZONES**2
+    )
+    return counts.reshape(codes, -1).astype(np.uint16)

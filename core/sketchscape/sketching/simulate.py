@@ -1,0 +1,150 @@
+"""Sketches as a person might draw them from a photo's mask or label map, for tuning and tests."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import ndimage
+from skimage import draw, measure
+
+from sketchscape.errors import QueryError, unknown
+from sketchscape.grids import BLOCKS, CELLS, UNPAINTED, Bytes, Mask, one_hot, stretch
+from sketchscape.labels import BUILT_IN, FAMILIES, FIRST_TAUGHT_CODE, OTHER
+from sketchscape.sketching.sketch import Sketch, blank_grid
+
+Random = np.random.Generator
+Region = tuple[int, Mask]
+Shape = Callable[[Mask, Random], Mask]
+
+_SMALLEST_REGION = 40  # cells
+_MISTAKEN_FOR = {
+    "m": "rtg", "r": "moa", "n": "ma", "a": "org", "o": "agr", "t": "gm", "g": "to", "d": "tgo",
+    "p": "ao", "x": "tm",
+}  # fmt: skip
+
+
+def _as_it_is(region: Mask, random: Random) -> Mask:
+    return region
+
+
+def _box(region: Mask, random: Random) -> Mask:
+    trim = random.uniform(0, 10)
+    spans = (np.percentile(axis, [trim, 100 - trim]).round() for axis in np.nonzero(region))
+    box = np.zeros_like(region)
+    box[tuple(slice(int(first), int(last) + 1) for first, last in spans)] = True
+    return box
+
+
+def _blob(region: Mask, random: Random) -> Mask:
+    cells = np.argwhere(region)
+    radii = cells.std(axis=0) * random.uniform(1.1, 1.9) + 1
+    blob = np.zeros_like(region)
+    blob[draw.ellipse(*cells.mean(axis=0), *radii, shape=blob.shape)] = True
+    return blob
+
+
+def _stroke(region: Mask, random: Random) -> Mask:
+    """One line along the region's long axis."""
+    cells = np.argwhere(region)
+    centre = cells.mean(axis=0)
+    axis = np.linalg.svd(cells - centre, full_matrices=False)[2][0]
+    reach = np.percentile((cells - centre) @ axis, [random.uniform(2, 20), random.uniform(80, 98)])
+    ends = (centre + reach[:, None] * axis).round().clip(0, CELLS - 1).astype(int)
+    line = np.zeros_like(region)
+    line[draw.line(*ends.ravel())] = True
+    thick: Mask = ndimage.maximum_filter(line, size=random.integers(1, 6))
+    return thick
+
+
+def _outline(region: Mask, random: Random) -> Mask:
+    inside: Mask = ndimage.binary_erosion(region, iterations=random.integers(1, 4))
+    return region & ~inside
+
+
+@dataclass(frozen=True)
+class Style:
+    """A way of drawing."""
+
+    shape: Shape = _as_it_is
+    regions: tuple[int, int] = (4, 6)
+    """The fewest and the most of the largest regions that are drawn."""
+    error: float = 1.0
+    """Scales every slip of memory. At 1, a shift of 3.5 cells and a zoom of 10% are typical."""
+    grid: tuple[int, int] = (CELLS, CELLS)
+    """The rows and columns that it is typed in."""
+
+
+STYLES = {
+    "traced": Style(regions=(8, 8), error=0.2),
+    "memory": Style(),
+    "boxes": Style(_box, regions=(3, 5)),
+    "blobs": Style(_blob, regions=(3, 5)),
+    "strokes": Style(_stroke, regions=(3, 5)),
+    "outlines": Style(_outline, regions=(3, 5)),
+    "unfinished": Style(regions=(2, 2)),
+    "typed": Style(regions=(5, 8), error=0.55, grid=(BLOCKS, BLOCKS)),
+    "bands": Style(error=0.7, grid=(BLOCKS, 1)),
+}
+
+
+def simulate_sketch(label_map: Bytes, style: str, random: Random) -> Sketch:
+    """Draw a (64, 64) grid of codes in one of STYLES. Cells of no known label are UNPAINTED.
+
+    The sketch is blank where the map has no region large enough to remember.
+    """
+    if style not in STYLES:
+        raise QueryError(unknown("style", style, STYLES))
+    manner = STYLES[style]
+    recalled = _distorted(_with_families(label_map, random), manner.error, random)
+    regions = _largest_regions(recalled)[: random.integers(*manner.regions, endpoint=True)]
+    grid = blank_grid()
+    for code, region in regions:
+        slip = random.normal(0, manner.error, 2).round()
+        drawn = ndimage.shift(manner.shape(region, random), slip, order=0, mode="nearest")
+        grid[drawn] = _mistaken(code, random) if random.random() < 0.1 * manner.error else code
+    return Sketch(grid if manner.grid == (CELLS, CELLS) else _typed(grid, *manner.grid))
+
+
+def _with_families(label_map: Bytes, random: Random) -> Bytes:
+    label_map = np.where(label_map == OTHER.code, np.uint8(UNPAINTED), label_map)
+    for family, chance in zip(FAMILIES, (0.55, 0.12), strict=True):
+        if random.random() < chance:
+            label_map[np.isin(label_map, family.members)] = family.code
+    return label_map
+
+
+def _distorted(label_map: Bytes, error: float, random: Random) -> Bytes:
+    """Shift, zoom and bend a map, and round off its fine detail."""
+    middle = (CELLS - 1) / 2
+    zoom = np.exp(random.normal(0, 0.1 * error) + random.normal(0, 0.03 * error, (2, 1, 1)))
+    shift = random.normal(0, 3.5 * error, (2, 1, 1))
+    bend = ndimage.zoom(random.normal(0, 2 * error, (2, 4, 4)), (1, CELLS / 4, CELLS / 4), order=2)
+    source = (np.indices((CELLS, CELLS)) - middle) * zoom + middle + shift + bend
+    moved = label_map[tuple(source.round().clip(0, CELLS - 1).astype(int))]
+    codes = np.unique(moved)
+    shares = ndimage.gaussian_filter((moved == codes[:, None, None]) * 1.0, (0, 1.5, 1.5))
+    smooth: Bytes = codes[shares.argmax(axis=0)]
+    return smooth
+
+
+def _largest_regions(label_map: Bytes) -> list[Region]:
+    pieces = measure.label(label_map, background=UNPAINTED, connectivity=1)
+    sizes = np.bincount(pieces.ravel())
+    large = [piece for piece in np.argsort(-sizes) if piece and sizes[piece] >= _SMALLEST_REGION]
+    return [(label_map[pieces == piece][0], pieces == piece) for piece in large]
+
+
+def _mistaken(code: int, random: Random) -> int:
+    glyph = BUILT_IN[code].glyph
+    return BUILT_IN.by_glyph[random.choice(list(_MISTAKEN_FOR.get(glyph, glyph)))].code
+
+
+def _typed(grid: Bytes, rows: int, columns: int) -> Bytes:
+    """Give each block of a coarse grid the label that holds most of it, if one does."""
+    blocks = one_hot(grid, FIRST_TAUGHT_CODE).reshape(
+        -1, rows, CELLS // rows, columns, CELLS // columns
+    )
+    shares = blocks.mean(axis=(2, 4))
+    return stretch(
+        np.where(shares.max(axis=0) > 0.55, shares.argmax(axis=0), UNPAINTED).astype(np.uint8)
+    )

@@ -1,0 +1,35 @@
+"""`sketchscape remember` and `forget`: which photo a sketch meant."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sketchscape import Library, read_sketch
+from sketchscape_tui.commands.messages import counted, say
+from sketchscape_tui.commands.options import LibraryOption
+
+
+def remember(
+    sketch: Annotated[Path, typer.Argument(help="A .sketch file.")],
+    photo: Annotated[Path, typer.Argument(help="The photo in the library that it meant.")],
+    library: LibraryOption = None,
+) -> None:
+    """Remember that a sketch meant a photo, so that similar sketches find it sooner."""
+    with Library(library) as photos:
+        photos.remember(read_sketch(sketch, photos.vocabulary), photos.photo(photo))
+    say(f"Remembered {photo}")
+
+
+def forget(
+    paths: Annotated[list[Path], typer.Argument(metavar="[SKETCH] PHOTO")],
+    library: LibraryOption = None,
+) -> None:
+    """Forget one sketch that was remembered for a photo, or all of them."""
+    *sketches, photo = paths
+    if len(sketches) > 1:
+        raise typer.BadParameter("give one photo, with at most one sketch before it")
+    with Library(library) as photos:
+        sketch = read_sketch(sketches[0], photos.vocabulary) if sketches else None
+        count = photos.forget(photos.photo(photo), sketch)
+    say(f"Forgot {counted(count, 'find')} of {photo}")
