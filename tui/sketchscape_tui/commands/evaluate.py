@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sketchscape_tui.commands.index import _showing_progress as showing_progress
+from sketchscape_tui.commands.index import showing_progress
 from sketchscape_tui.commands.messages import counted, say
 from sketchscape_tui.commands.options import (
     JsonOption,
