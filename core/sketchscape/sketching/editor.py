@@ -1,0 +1,170 @@
+"""A sketch being drawn: the cursor, the brush, the shape in hand and the history."""
+
+from collections import deque
+from enum import StrEnum
+
+from sketchscape.grids import CELLS, Mask
+from sketchscape.labels import Vocabulary
+from sketchscape.sketching import drawing
+from sketchscape.sketching.drawing import Cell, Ink
+from sketchscape.sketching.sketch import Sketch
+
+BRUSH_SIZES = (1, 3, 5, 9, 13, 17, 25)
+UNDO_STEPS = 500
+
+
+class Tool(StrEnum):
+    BRUSH = "brush"
+    LINE = "line"
+    RECTANGLE = "rectangle"
+    FILL = "fill"
+    PEAK = "peak"
+    POUR_UP = "pour up"
+    POUR_DOWN = "pour down"
+    NUDGE = "nudge"
+    EYEDROPPER = "eyedropper"
+
+    @property
+    def is_dragged(self) -> bool:
+        """Whether it reaches from an anchor to the cursor."""
+        return self in (Tool.LINE, Tool.RECTANGLE, Tool.NUDGE)
+
+
+class Editor:
+    """Any tool but the brush is taken up, shows in `preview`, and then lands or is dropped.
+
+    >>> editor = Editor(Sketch(), Ink(label=2))
+    >>> editor.take_up(Tool.POUR_DOWN)
+    >>> editor.sketch.is_blank, editor.preview.is_blank
+    (True, False)
+    >>> editor.land()
+    >>> int((editor.sketch.labels == 2).sum())
+    2048
+    """
+
+    def __init__(self, sketch: Sketch, ink: Ink) -> None:
+        self.sketch = sketch
+        self.ink = ink
+        self.size = 9
+        self.cursor = Cell(CELLS // 2, CELLS // 2)
+        self.tool = Tool.BRUSH
+        self.anchor: Cell | None = None
+        self._before_stroke: Sketch | None = None
+        self._undone: list[Sketch] = []
+        self._history: deque[Sketch] = deque(maxlen=UNDO_STEPS)
+
+    @property
+    def is_pen_down(self) -> bool:
+        return self._before_stroke is not None
+
+    @property
+    def preview(self) -> Sketch:
+        """The sketch as it will be if the shape in hand lands."""
+        return self.sketch if self.tool is Tool.BRUSH else self._marked()
+
+    def move_to(self, cell: Cell) -> None:
+        """Move the cursor, as far as the edge, painting on the way if the pen is down."""
+        start, self.cursor = self.cursor, Cell(*(min(max(at, 0), CELLS - 1) for at in cell))
+        if self.is_pen_down:
+            trail = drawing.stroke(start, self.cursor, self.size)
+            self.sketch = drawing.paint(self.sketch, trail, self.ink)
+
+    def resize(self, steps: int) -> None:
+        """Change to a larger or smaller brush, which also sets the width of lines and peaks."""
+        index = BRUSH_SIZES.index(self.size) + steps
+        self.size = BRUSH_SIZES[min(max(index, 0), len(BRUSH_SIZES) - 1)]
+
+    def lower_pen(self) -> None:
+        """Begin a stroke. However long it grows, it is one step to undo."""
+        self.finish()
+        self._before_stroke = self.sketch
+        self.move_to(self.cursor)
+
+    def take_up(self, tool: Tool, anchored: bool = True) -> None:
+        """Begin a shape, at the cursor unless a click is yet to say where."""
+        self.finish()
+        self.tool, self.anchor = tool, self.cursor if anchored else None
+
+    def land(self) -> None:
+        """Make the mark of the tool in hand, and go back to the brush."""
+        if self.tool is Tool.EYEDROPPER:
+            self.ink = Ink.at(self.sketch, self.cursor)
+        self.load(self._marked())
+
+    def finish(self) -> None:
+        """Land a shape that has been begun, or end a stroke."""
+        if self.tool is not Tool.BRUSH and self.anchor is not None:
+            self.land()
+        self.drop()
+
+    def drop(self) -> None:
+        """Lift the pen, and let go of the shape in hand without a mark."""
+        if self._before_stroke is not None:
+            self._record(self._before_stroke)
+        self.tool, self.anchor, self._before_stroke = Tool.BRUSH, None, None
+
+    def load(self, sketch: Sketch) -> None:
+        """Replace the whole sketch, as one step to undo."""
+        self.drop()
+        before, self.sketch = self.sketch, sketch
+        self._record(before)
+
+    def undo(self) -> None:
+        self.finish()
+        if self._history:
+            self._undone.append(self.sketch)
+            self.sketch = self._history.pop()
+
+    def redo(self) -> None:
+        self.drop()
+        if self._undone:
+            self._history.append(self.sketch)
+            self.sketch = self._undone.pop()
+
+    def relabel(self, vocabulary: Vocabulary) -> None:
+        """Follow a change to the taught labels. Paint of a removed one is erased."""
+        self.drop()
+        self.sketch = _within(self.sketch, vocabulary)
+        self._undone = [_within(sketch, vocabulary) for sketch in self._undone]
+        self._history = deque((_within(s, vocabulary) for s in self._history), UNDO_STEPS)
+        if self.ink.label not in (label.code for label in vocabulary):
+            self.ink = Ink()
+
+    def _record(self, before: Sketch) -> None:
+        if before != self.sketch:
+            self._history.append(before)
+            self._undone.clear()
+
+    def _marked(self) -> Sketch:
+        start = self.anchor or self.cursor
+        if self.tool is Tool.EYEDROPPER:
+            return self.sketch
+        if self.tool is Tool.NUDGE:
+            row, column = self.cursor
+            return drawing.nudge(self.sketch, row - start.row, column - start.column)
+        return drawing.paint(self.sketch, self._region(start), self.ink)
+
+    def _region(self, start: Cell) -> Mask:
+        match self.tool:
+            case Tool.LINE:
+                return drawing.stroke(start, self.cursor, self.size)
+            case Tool.RECTANGLE:
+                return drawing.rectangle(start, self.cursor)
+            case Tool.FILL:
+                return drawing.flood(self.sketch, self.cursor)
+            case Tool.PEAK:
+                return drawing.peak(self.sketch, self.cursor, slope=(self.size + 1) / 8)
+            case Tool.POUR_UP:
+                return drawing.pour(self.cursor.row, 0)
+            case Tool.POUR_DOWN:
+                return drawing.pour(self.cursor.row, CELLS - 1)
+            case _:
+                return drawing.dab(self.cursor, self.size)
+
+
+def _within(sketch: Sketch, vocabulary: Vocabulary) -> Sketch:
+    codes = {label.code for label in vocabulary}
+    for label, region in sketch.label_regions().items():
+        if label.code not in codes:
+            sketch = drawing.paint(sketch, region, Ink())
+    return Sketch(sketch.labels, sketch.colours, vocabulary)

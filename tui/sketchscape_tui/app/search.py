@@ -1,0 +1,181 @@
+"""The main screen: the canvas and its palette, with the results beside them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from sketchscape import Library
+from sketchscape.labels import BUILT_IN
+from sketchscape.results import Filters
+from sketchscape.sketching.drawing import Ink
+from sketchscape.sketching.editor import Editor
+from sketchscape.sketching.sketch import Sketch
+from sketchscape_tui.app import questions
+from sketchscape_tui.app.actions import Scope
+from sketchscape_tui.app.browsing import Browsing
+from sketchscape_tui.app.canvas import Canvas
+from sketchscape_tui.app.easel import Easel
+from sketchscape_tui.app.finder import Failed, Finder, Found, Question
+from sketchscape_tui.app.indexer import Indexed, Indexer
+from sketchscape_tui.app.keymap import Keymap
+from sketchscape_tui.app.photo_actions import PhotoActions
+from sketchscape_tui.app.results import Results
+from sketchscape_tui.app.sketch_files import LastSketch
+from sketchscape_tui.render.look import Look
+from sketchscape_tui.render.text import short_path
+
+_TICK = 0.5
+"""Seconds between looks at the library, and between saves of a changing sketch."""
+
+# The gap in the middle is for the cursor.
+_WELCOME = """\
+Paint the photo you remember.
+
+A letter picks a brush, arrows
+move, and `{paint}` paints.
+
+
+
+
+
+Try these keys:
+`s {pour-up}`            sky above
+`m {stride-up} {stride-up} {peak} {paint}`  a mountain
+`w {stride-down} {stride-down} {stride-down} {pour-down}`      water below
+Or press `{type}` and type it."""
+
+
+class SearchScreen(Easel):
+    """Handles the `search` actions, and passes messages between its parts."""
+
+    def __init__(
+        self,
+        look: Look,
+        keymap: Keymap,
+        library: Library,
+        folder: Path | None,
+        sketch: Sketch | None,
+    ) -> None:
+        self._last = LastSketch(library.folder, library.vocabulary)
+        editor = Editor(self._last.sketch, Ink(BUILT_IN.named("sky").code))
+        editor.load(sketch or editor.sketch)
+        welcome = re.sub(r"{(.+?)}", lambda name: keymap.main(name[1]), _WELCOME)
+        canvas = Canvas(editor, look, "Sketch", welcome=welcome.splitlines())
+        self.results = Results(look)
+        super().__init__(keymap, canvas, self.results)
+        self.finder = Finder(self, library, self.results.warm)
+        self.finder.question = Question(editor.sketch, Filters(folder=folder))
+        self.indexer = Indexer(self, library)
+        self.browsing = Browsing(self)
+        self.photo_actions = PhotoActions(self)
+        self._folder = folder
+        self._searched = editor.sketch
+
+    def on_mount(self) -> None:
+        if self._folder:
+            self._add_folder(self._folder)
+        self.call_after_refresh(self.finder.search)
+        self.set_interval(_TICK, self._tick)
+
+    def on_unmount(self) -> None:
+        self._last.keep(self.canvas.shown)
+        self.indexer.stop()
+
+    def on_screen_resume(self) -> None:
+        if self.results.found:  # something may have been taught or corrected meanwhile
+            self.finder.search()
+
+    def handlers(self) -> Mapping[Scope, object]:
+        if self.focused is self.palette:
+            return {"colours": self.palette, "app": self.app}
+        handlers = self.painting_handlers({})
+        if self.focused is self.results:
+            handlers = {"grid": self.results, "photo": self.photo_actions, "results": self.browsing}
+            if not self.browsing.has_photo:
+                del handlers["photo"]
+        return handlers | {"panes": self, "search": self, "app": self.app}
+
+    def action_colour(self) -> None:
+        self.set_focus(self.palette)
+        self.palette.redraw()
+
+    async def action_type(self) -> None:
+        await self.ask(questions.words(self.canvas, lambda mix: self.finder.ask(query=mix)))
+
+    async def action_open(self) -> None:
+        await self.ask(questions.open_sketch(self.canvas))
+
+    async def action_save(self) -> None:
+        await self.ask(questions.save_sketch(self.canvas, self.say))
+
+    async def action_add_folder(self) -> None:
+        await self.ask(questions.folder(self._add_folder))
+
+    def _add_folder(self, folder: Path) -> None:
+        self.finder.may_show_samples = False
+        filters = self.finder.question.filters
+        if filters.folder and not folder.is_relative_to(filters.folder):
+            self.finder.ask(filters=replace(filters, folder=None))
+        self.indexer.add(folder)
+        self.finder.search()
+
+    def on_canvas_changed(self) -> None:
+        # Only a change of sketch asks anew, so that a mix outlasts a change of brush.
+        if self._searched != self.canvas.shown:
+            self._searched = self.canvas.shown
+            self.finder.ask(query=self._searched)
+
+    def on_found(self, found: Found) -> None:
+        editor, vocabulary = self.canvas.editor, found.library.vocabulary
+        if list(vocabulary) != list(editor.sketch.vocabulary):
+            editor.relabel(vocabulary)
+            self.canvas.propose(None)
+            self.share_out()
+            self.palette.redraw()
+            self.finder.ask(query=editor.sketch)
+        self.results.show(found)
+        self._describe_library()
+        if self.focused is self.results:
+            self.footer.redraw()
+
+    def on_failed(self, failed: Failed) -> None:
+        self._describe_library()
+
+    def on_indexed(self, indexed: Indexed) -> None:
+        self.finder.search()
+        if count := indexed.problems:
+            where = short_path(indexed.folder)
+            self.say(f"Could not read {count:,} in {where}: see 'sketchscape status'", "warning")
+
+    def on_results_running_out(self) -> None:
+        if (found := self.results.found) and not found.is_whole:
+            self.finder.want(len(found.bursts) + 1)
+
+    def on_results_opened(self) -> None:
+        self.app.call_later(self.browsing.action_preview)
+
+    def _tick(self) -> None:
+        self._last.keep(self.canvas.shown)
+        self.finder.search_if_changed()
+        if self.indexer.progress:
+            self._describe_library()
+
+    def _describe_library(self) -> None:
+        results, found = self.results, self.results.found
+        add = f"{self.keymap.main('add-folder')} adds"
+        if self.indexer.progress:
+            results.status, results.notice = (
+                self.indexer.progress,
+                "Photos appear as they are read…",
+            )
+        elif found and found.library is not self.finder.own:
+            results.status = f"{found.size} sample photos · {add} your folder"
+        elif found:
+            results.status = f"{found.size:,} photo{'s' * (found.size != 1)}"
+        if not self.indexer.progress:
+            is_filtered = found and found.size and self.browsing.is_filtered
+            results.notice = (
+                "No photo passes the filters." if is_filtered else f"No photos. {add} a folder."
+            )
+        results.redraw()
