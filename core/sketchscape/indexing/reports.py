@@ -34,7 +34,7 @@ class IndexReport:
     unchanged: int = 0
     removed: int = 0
     offline: int = 0
-    """Out of reach, and kept."""
+    """Out of reach and kept, in the whole library."""
     problems: list[Problem] = field(default_factory=list)
     skipped: int = 0
     """Found damaged by an earlier run, and not changed since."""

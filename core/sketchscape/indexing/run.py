@@ -45,6 +45,7 @@ def index_folders(
     """
     if jobs is not None and jobs < 1:
         raise LibraryError(f"jobs must be at least 1, not {jobs}")
+    exclude = [exclude] if isinstance(exclude, str) else exclude  # Or a lone * would match all.
     named = plan.resolve_folders(database, folders)
     plan.choose_model(database, labeller, relabel)  # Refuse before creating or awaiting a library.
     run = _Run(database, jobs, on_progress, stop)
@@ -82,7 +83,6 @@ class _Run:
         report, recorder = self.report, Recorder(self.database, self.report)
         changes = self._survey(roots)
         report.unchanged, report.skipped = changes.unchanged, changes.skipped
-        report.offline = changes.offline
         report.problems += [Problem(to_path(p), why) for p, why in changes.unreachable.items()]
         self._read(changes, model, recorder)
         if changes.has_pairs and recorder.found_damage:  # A RAW stands in for its damaged JPEG.
@@ -91,6 +91,8 @@ class _Run:
             report.problems = list(dict.fromkeys(report.problems))
         # Only now is it sure that no file has merely moved.
         report.removed += drop_files(self.database, changes.gone)
+        with self.database.reading() as db:
+            (report.offline,) = db.execute("SELECT count(*) FROM files WHERE offline").fetchone()
 
     def _survey(self, roots: list[bytes]) -> Changes:
         """Walk the folders, and note at once what went out of reach or came back."""

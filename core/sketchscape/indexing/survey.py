@@ -38,7 +38,6 @@ class Changes:
     solved: list[bytes] = field(default_factory=list)
     """The paths of problems that are no more."""
     unchanged: int = 0
-    offline: int = 0
     skipped: int = 0
     has_pairs: bool = False
 
@@ -158,7 +157,6 @@ class Survey:
             path = os.path.join(*key)
             left_out = all_left_out or path in self._left_out
             if not left_out and (unplugged or path in changes.unreachable):
-                changes.offline += 1
                 if not offline:
                     changes.going_offline.append(key)
             else:

@@ -31,7 +31,7 @@ class Listing:
     stamps: dict[bytes, int] = field(default_factory=dict)
     """Its photo files, by name."""
     subfolders: list[bytes] = field(default_factory=list)
-    links: list[bytes] = field(default_factory=list)
+    links: set[bytes] = field(default_factory=set)
     """The subfolders that are links."""
     left_out: list[bytes] = field(default_factory=list)
     """Paths that are excluded, or indexed under another name."""
@@ -66,16 +66,18 @@ class Walker:
             except OSError as error:
                 yield Listing(path, anchor, unreachable={path: error.strerror or str(error)})
                 continue
-            for name in sorted(listing.subfolders, reverse=True):
+            children = []
+            for name in sorted(listing.subfolders):
                 child, target = os.path.join(path, name), os.path.join(real, name)
                 is_link = name in listing.links
                 target = os.path.realpath(target) if is_link else target
                 if child in self._folders:
                     continue
                 if self._enters(child, target, (real, real_root) if is_link else ()):
-                    stack.append((child, target, listing.anchor, None if is_link else device))
+                    children.append((child, target, listing.anchor, None if is_link else device))
                 else:
                     listing.left_out.append(child)
+            stack += reversed(children)
             yield listing
 
     def _enters(self, path: bytes, real: bytes, below: tuple[bytes, ...]) -> bool:
@@ -143,7 +145,7 @@ def _add_subfolder(listing: Listing, entry: os.DirEntry[bytes]) -> None:
     if not _is_hidden(entry.name):
         listing.subfolders.append(entry.name)
         if entry.is_symlink():
-            listing.links.append(entry.name)
+            listing.links.add(entry.name)
 
 
 def _cause(entry: os.DirEntry[bytes], error: OSError) -> str:

@@ -62,6 +62,8 @@ class Database:
         if self.path.exists():
             return
         with self.clear_errors():
+            if self.folder.is_file():
+                raise LibraryError(f"{self.folder}: not a folder, so it cannot hold a library")
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not any(self.folder.iterdir()):
                 self.folder.chmod(0o700)
@@ -159,7 +161,9 @@ class Database:
         try:
             yield
         except sqlite3.OperationalError as error:
-            raise LibraryError(f"{self.path}: {error}") from error
+            failed_to_write = error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_IOERR
+            hint = "; is the disk full?" if failed_to_write else ""
+            raise LibraryError(f"{self.path}: {error}{hint}") from error
         except sqlite3.DatabaseError as error:
             if type(error) is not sqlite3.DatabaseError:
                 raise

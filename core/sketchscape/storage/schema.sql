@@ -63,6 +63,7 @@ CREATE TABLE files (
 ) WITHOUT ROWID;
 CREATE INDEX files_by_photo ON files (photo);
 CREATE INDEX files_by_stamp ON files (stamp);
+CREATE INDEX offline_files ON files (offline) WHERE offline;
 -- Files and folders that could not be read.
 CREATE TABLE problems (
     path BLOB PRIMARY KEY,

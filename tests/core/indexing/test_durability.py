@@ -1,0 +1,127 @@
+"""Proofs that the library outlives its process and its disk."""
+
+import os
+import random
+import resource
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing, suppress
+from itertools import count
+
+import pytest
+
+from sketchscape import Library, parse_layout
+from sketchscape.indexing.fingerprints import fingerprint_of
+
+# It commits after every file, so that many kills land in a commit, and prints each step.
+INDEX = """
+import sys
+import sketchscape.indexing.run
+from sketchscape import Library, LibraryError
+
+sketchscape.indexing.run._COMMIT_SECONDS = 0
+print("start", flush=True)
+try:
+    with Library(sys.argv[1]) as library:
+        say = lambda progress: print(progress.stage, progress.done, flush=True)
+        library.index(sys.argv[2], labeller="histogram", jobs=1, on_progress=say)
+except LibraryError as error:
+    sys.exit(str(error))
+"""
+
+
+@pytest.fixture
+def add(root, jpegs):
+    """Write a number of photos that differ from all before."""
+    numbers = count()
+
+    def write(how_many):
+        for number in (next(numbers) for _ in range(how_many)):
+            (folder := root / str(number % 3)).mkdir(exist_ok=True)
+            (folder / f"{number}.jpg").write_bytes(jpegs[number % 12] + b"%d" % number)
+
+    return write
+
+
+def start(library, root, **options):
+    command = [sys.executable, "-c", INDEX, library.folder, root]
+    # Under a limit on file size, Python would leave cut .pyc files behind.
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
+    return subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment, **options)
+
+
+def checked_fingerprints(folder):
+    """What a newly opened library holds, once it has proved sound and searchable."""
+    with Library(folder) as library:
+        assert len(library.search(parse_layout("sky / water"), top=9999)) == len(library)
+    if not (folder / "library.db").exists():
+        return set()
+    with closing(sqlite3.connect(folder / "library.db")) as db:
+        assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        assert db.execute("PRAGMA foreign_key_check").fetchall() == []
+        return {fingerprint for (fingerprint,) in db.execute("SELECT fingerprint FROM photos")}
+
+
+def contents(library):
+    return {
+        (m.path, round(m.score, 5), m.photo.offline): (
+            library.label_map(m.photo).tobytes(),
+            library.thumbnail(m.photo).tobytes(),
+        )
+        for m in library.search(parse_layout("sky / water"), top=9999)
+    }
+
+
+def assert_carries_on(library, root, tmp_path):
+    assert not library.index(root, labeller="histogram").problems
+    with Library(tmp_path / "undisturbed") as undisturbed:
+        undisturbed.index(root, labeller="histogram")
+        assert len(undisturbed) == len(list(root.glob("*/*.jpg")))
+        assert contents(library) == contents(undisturbed)
+
+
+@pytest.mark.slow
+def test_fifty_kills_lose_nothing_that_was_committed(empty, root, add, tmp_path):
+    rng = random.Random(0)
+    kills, held = 0, set()
+    add(8)
+    while kills < 50:
+        moved, edited, deleted = rng.sample(sorted(root.glob("*/*.jpg")), 3)
+        moved.rename(moved.with_stem(f"{moved.stem}m"))
+        edited.write_bytes(edited.read_bytes() + b"e")
+        deleted.unlink()
+        add(3)
+        on_disk = {fingerprint_of(path): path for path in root.glob("*/*.jpg")}
+        # The first kills fall on the library's creation, and the rest on any step of a run.
+        steps = rng.randrange(len(on_disk.keys() - held) + 3)
+        last_step = "start" if kills < 5 or not steps else f"labelling {steps - 1}"
+        with start(empty, root) as process:
+            next((line for line in process.stdout if line.strip() == last_step), None)
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(rng.uniform(0, 0.03 if last_step == "start" else 0.005))
+            process.kill()
+        kills += process.returncode == -9
+        before, held = held, checked_fingerprints(empty.folder)
+        assert before & on_disk.keys() <= held
+    assert len(held) > 50
+    assert_carries_on(empty, root, tmp_path)
+
+
+def test_a_full_disk_loses_nothing_that_was_committed(empty, root, add, tmp_path):
+    add(40)
+    held = set()
+    for kilobytes in (0, 20, 64, 300, 700):
+
+        def limit(size=kilobytes << 10):
+            resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+        with start(empty, root, stderr=subprocess.PIPE, preexec_fn=limit) as process:
+            _, message = process.communicate()
+        assert process.returncode == 1
+        assert message.count("\n") == 1
+        assert "is the disk full?" in message
+        before, held = held, checked_fingerprints(empty.folder)
+        assert before <= held
+    assert 0 < len(held) < 40
+    assert_carries_on(empty, root, tmp_path)
