@@ -20,6 +20,15 @@ _START_SECONDS = 300
 _COMMAND = "from sketchscape.indexing.worker import main; main()"
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _KILLED = -9
+_WORKER_BYTES = 400 << 20
+
+
+def default_size() -> int:
+    """One worker for each core that this process may use, as far as memory allows."""
+    import psutil
+
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return max(1, min(cores or 1, psutil.virtual_memory().available // _WORKER_BYTES))
 
 
 class _WorkerDiedError(Exception):

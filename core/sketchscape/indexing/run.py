@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from sketchscape.errors import LibraryError
 from sketchscape.indexing import plan
 from sketchscape.indexing.lock import sole_run
+from sketchscape.indexing.pool import default_size
 from sketchscape.indexing.reading import Outcome, read_files
 from sketchscape.indexing.recording import Recorder
 from sketchscape.indexing.reports import IndexReport, Problem, Progress, to_path
@@ -22,7 +23,6 @@ from sketchscape.storage.database import Database
 
 _COMMIT_SECONDS = 0.5
 _COMMIT_FILES = 500
-_WORKER_BYTES = 400 << 20
 
 
 def index_folders(
@@ -127,7 +127,7 @@ class _Run:
             return
         done, due = 0, 0.0
         batch: list[Outcome] = []
-        outcomes = read_files(self.database, model, changes.unread, self.jobs or _default_jobs())
+        outcomes = read_files(self.database, model, changes.unread, self.jobs or default_size())
         try:
             with closing(outcomes):
                 self.tell(Progress("labelling", done, total))
@@ -143,11 +143,3 @@ class _Run:
         finally:
             if batch:
                 recorder.commit(batch)
-
-
-def _default_jobs() -> int:
-    """One worker for each core that this process may use, as far as memory allows."""
-    import psutil
-
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max(1, min(cores or 1, psutil.virtual_memory().available // _WORKER_BYTES))

@@ -13,6 +13,7 @@ APPLICATION_ID = int.from_bytes(b"Sksc")
 BUSY_SECONDS = 30
 
 _MOST_CHECKED_BYTES = 128 << 20
+_CANNOT_WRITE = (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY)
 # WAL needs memory shared by every user of the file, which a network file system cannot give.
 # An unknown kind may be one, so only these get WAL.
 _LOCAL_FILE_SYSTEMS = frozenset(
@@ -33,10 +34,17 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         """A connection on which each statement sees all that is committed."""
-        with (
-            self.clear_errors(),
-            self._borrowed() if self.path.exists() else closing(_empty_library()) as db,
-        ):
+        with self.clear_errors(), ExitStack() as stack:
+            try:
+                source = self._borrowed() if self.path.exists() else closing(_empty_library())
+                db = stack.enter_context(source)
+            except sqlite3.OperationalError as error:
+                if not self._is_frozen(error):
+                    raise
+                address = f"{self.path.absolute().as_uri()}?immutable=1"
+                db = stack.enter_context(closing(sqlite3.connect(address, uri=True)))
+                if not self._has_schema(db):
+                    raise
             yield db
 
     @contextmanager
@@ -110,6 +118,13 @@ class Database:
             db.execute("PRAGMA secure_delete = ON")  # A dropped thumbnail must not linger.
             on_failure.pop_all()
         return db
+
+    def _is_frozen(self, error: sqlite3.OperationalError) -> bool:
+        """Whether a full or read-only disk has no place for WAL's files, and none are needed."""
+        journals = (Path(f"{self.path}-{kind}") for kind in ("wal", "journal"))
+        return error.sqlite_errorcode & 0xFF in _CANNOT_WRITE and not any(
+            path.exists() and path.stat().st_size for path in journals
+        )
 
     def _has_schema(self, db: sqlite3.Connection) -> bool:
         """Tell a library from a new, empty file, and refuse anything else before touching it."""

@@ -108,15 +108,24 @@ def test_fifty_kills_lose_nothing_that_was_committed(empty, root, add, tmp_path)
     assert_carries_on(empty, root, tmp_path)
 
 
+def room_for(kilobytes):
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (kilobytes << 10,) * 2)
+
+
+def test_the_library_can_be_searched_while_the_disk_is_full(library, root, put):
+    put("a.jpg", "b.jpg")
+    library.index(root)
+    library.close()
+    search = "import sys, sketchscape; print(len(sketchscape.Library(sys.argv[1]).newest()))"
+    command = [sys.executable, "-B", "-c", search, library.folder]
+    assert subprocess.check_output(command, preexec_fn=room_for(0)) == b"2\n"
+
+
 def test_a_full_disk_loses_nothing_that_was_committed(empty, root, add, tmp_path):
     add(40)
     held = set()
     for kilobytes in (0, 20, 64, 300, 700):
-
-        def limit(size=kilobytes << 10):
-            resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
-
-        with start(empty, root, stderr=subprocess.PIPE, preexec_fn=limit) as process:
+        with start(empty, root, stderr=subprocess.PIPE, preexec_fn=room_for(kilobytes)) as process:
             _, message = process.communicate()
         assert process.returncode == 1
         assert message.count("\n") == 1
