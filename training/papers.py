@@ -15,8 +15,8 @@ from sketchscape.grids import PIXELS, UNPAINTED, Bytes, Floats, Ints, stretch
 from sketchscape.labelling import MODELS, WEIGHTS
 from sketchscape.labelling.base import Labeller
 from sketchscape.labelling.features import cell_features
-from sketchscape.labelling.histogram import BINS, TEXTURES, colour_bins
-from sketchscape.labels import BUILT_IN
+from sketchscape.labelling.histogram import BINS, colour_bins
+from sketchscape.labels import BUILT_IN, TEXTURES
 from sketchscape.pictures import open_picture
 from training.backpropagation import train
 
@@ -43,7 +43,7 @@ def teaching_map(probabilities: Floats, mask: Bytes | None) -> Bytes:
 def texture_counts(pixels: Bytes, labels: Bytes) -> Ints:
     """The (6, 32, 32, 32) colour histograms of a picture's textures, given its (64, 64) labels."""
     bins, labels = colour_bins(pixels), stretch(labels, PIXELS)
-    counts = [np.bincount(bins[np.isin(labels, t.members)], minlength=BINS**3) for t in TEXTURES]
+    counts = [np.bincount(bins[t.cells_in(labels)], minlength=BINS**3) for t in TEXTURES]
     return np.reshape(counts, (-1, BINS, BINS, BINS))
 
 

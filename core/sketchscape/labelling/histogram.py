@@ -6,9 +6,8 @@ import numpy as np
 
 from sketchscape.grids import CELLS, Bytes, Ints, one_hot, pool
 from sketchscape.labelling.base import Labelling
-from sketchscape.labels import BUILT_IN, LABELS, OTHER
+from sketchscape.labels import LABELS, OTHER, TEXTURES
 
-TEXTURES = tuple(map(BUILT_IN.named, ("sky", "water", "snow", "rock", "vegetation", "sand")))
 BINS = 32
 """The number of bins along each of red, green and blue."""
 SIGNIFICANT = 1 / BINS**3
@@ -31,7 +30,7 @@ class HistogramLabeller:
     def __init__(self, weights: Path) -> None:
         with np.load(weights) as arrays:
             counts = arrays["counts"].reshape(len(TEXTURES), BINS**3)
-        shares = counts / counts.sum(axis=1, keepdims=True)
+        shares = counts / counts.sum(axis=1, keepdims=True).clip(min=1)
         # A map has no code for a family, so all sky is blue-sky and all vegetation is trees.
         codes = np.array([texture.members[0] for texture in TEXTURES], np.uint8)
         self._code_of_bin = codes[shares.argmax(axis=0)]

@@ -20,14 +20,15 @@ def self_organise(
     clusters = min(clusters, len(points))
     centres = np.random.default_rng(seed).choice(points, clusters, replace=False)
     members = distances(points, centres).argmin(axis=1)
+    weights = np.ones((len(points), clusters), np.float32)
     for width in _WIDTHS:
         pull = _neighbourhood(clusters, width * clusters)[members]
         total = pull.sum(axis=0)[:, None]
         np.divide(pull.T @ points, total, out=centres, where=total > 0)
-        apart = distances(points, centres)
         if photos is not None:
-            apart *= ratio_weights(photos, members, clusters)[photos]
-        members = apart.argmin(axis=1)
+            # Taken in one step, the weights would drive points to and fro and never settle.
+            weights += (ratio_weights(photos, members, clusters)[photos] - weights) / 4
+        members = (distances(points, centres) * weights).argmin(axis=1)
     return centres, members
 
 

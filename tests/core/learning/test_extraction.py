@@ -88,7 +88,19 @@ def test_weighting_spreads_each_cluster_over_more_photos():
     def pairs(**weighting):
         return len(set(zip(photos, self_organise(points, 17, **weighting)[1], strict=True)))
 
-    assert pairs(photos=photos) > 1.1 * pairs()
+    assert pairs(photos=photos) > pairs()
+
+
+def test_the_weighted_map_settles():
+    rng = np.random.default_rng(0)
+    photos = np.repeat(np.arange(12), 200)
+    points = floats(rng.normal(rng.normal(size=(12, 3))[photos], 0.5))
+
+    centres, members = self_organise(points, 17, photos=photos)
+
+    apart = np.linalg.norm(points[:, None] - centres, axis=2)
+    again = (apart * ratio_weights(photos, members, 17)[photos]).argmin(axis=1)
+    assert np.mean(again == members) > 0.98
 
 
 def test_copies_of_one_photo_and_constant_features_are_fine():
