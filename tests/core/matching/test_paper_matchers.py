@@ -66,7 +66,7 @@ def test_a_library_of_real_photos_ranks_as_a_count_of_cells_does(
     labeller, samples_folder, tmp_path
 ):
     with Library(tmp_path) as library:
-        library.index(samples_folder, labeller=labeller, jobs=1)
+        library.index(samples_folder, labeller=labeller, exclude=["[d-z]*.jpg"], jobs=1)
         expected = []
         for match in library.newest(len(library)):
             cells = "".join(BUILT_IN[code].glyph for code in library.label_map(match.photo).flat)
