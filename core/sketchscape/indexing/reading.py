@@ -15,7 +15,7 @@ from sketchscape.indexing.survey import Unread
 from sketchscape.indexing.worker import Failure, Request
 from sketchscape.labelling import Model
 from sketchscape.storage.database import Database
-from sketchscape.storage.folders import FileKey, FileState, stamp_of
+from sketchscape.storage.folders import FileKey, FileState
 from sketchscape.storage.photos import PhotoRecord
 
 HANG_SECONDS = 60.0
@@ -75,7 +75,8 @@ class _Reader(NamedTuple):
             if not stat.S_ISREG(status.st_mode):  # Opening a pipe would wait for ever.
                 return Outcome(key, anchor, state, Failure("not a regular file", lasting=True))
             result = self._untouched(key[1], state) or self._by_content(path, status)
-            if stamp_of(os.stat(path)) != state.stamp:
+            after = os.stat(path)  # Not by its stamp: fetching from a cloud drive changes that.
+            if (after.st_size, after.st_mtime_ns) != (status.st_size, status.st_mtime_ns):
                 result = Failure("changed while it was being read")
         except OSError as error:
             return Outcome(key, anchor, None, Failure(error.strerror or str(error)))

@@ -71,28 +71,34 @@ def prune(
 ) -> list[Folder]:
     """Drop the offline photos that are still out of reach, and say how many each folder loses.
 
-    An indexed folder that is not there, and is left with no photos, is forgotten too.
+    An indexed folder that is not there counts as offline at once, and is forgotten too.
     """
     if dry_run or not database.path.exists():
         return _prunable(database)[1]
     with sole_run(database, on_wait):
         keys, losses = _prunable(database)
         drop_files(database, keys)
-        for folder in library_status(database).folders:
-            if not folder.photos and not os.path.isdir(folder.path):
+        for folder in losses:
+            if not os.path.isdir(folder.path):
                 with database.writing() as db:
-                    _forget(db, os.fsencode(folder.path), only_itself=True)
+                    _forget(db, os.fsencode(folder.path))
     return losses
 
 
 def _prunable(database: Database) -> tuple[list[FileKey], list[Folder]]:
     with database.reading() as db:
         known = folders.known_folders(db)
-        rows = db.execute("SELECT directory, name FROM listed WHERE offline").fetchall()
-    keys = [key for key in rows if not os.path.exists(os.path.join(*key))]
-    losses = Counter({path: 0 for path in known if not os.path.isdir(path)})
-    for directory, count in Counter(directory for directory, _ in keys).items():
-        losses[nearest(directory, known) or directory] += count
+        missing = {path for path in known if not os.path.isdir(path)}
+        losses = Counter(dict.fromkeys(missing, 0))
+        keys = []
+        for directory in folders.anchors(db):
+            root = nearest(directory, known) or directory
+            for name, _, offline in folders.files_in(db, directory):
+                if root in missing or (
+                    offline and not os.path.exists(os.path.join(directory, name))
+                ):
+                    keys.append((directory, name))
+                    losses[root] += 1
     return keys, [Folder(to_path(path), count, count) for path, count in sorted(losses.items())]
 
 
@@ -113,7 +119,7 @@ def remove_folder(
             path, keys = _removable(database, folder)
             with database.writing() as db:
                 folders.delete_files(db, keys)
-                _forget(db, path, only_itself=False)
+                _forget(db, path)
                 known = folders.known_folders(db)
                 if root := nearest(path, known):
                     excludes = [*known[root], glob.escape(os.fsdecode(path))]
@@ -135,9 +141,9 @@ def _removable(database: Database, folder: str | os.PathLike[str]) -> tuple[byte
     raise LibraryError(f"{os.fspath(folder)}: not in the library")
 
 
-def _forget(db: sqlite3.Connection, folder: bytes, *, only_itself: bool) -> None:
+def _forget(db: sqlite3.Connection, folder: bytes) -> None:
     for path in folders.known_folders(db):
-        if path == folder or (is_within(path, folder) and not only_itself):
+        if is_within(path, folder):
             db.execute("DELETE FROM folders WHERE path = ?", [path])
     folders.delete_problems(db, [p for p in folders.known_problems(db) if is_within(p, folder)])
 

@@ -1,20 +1,33 @@
 """From any of Pillow's modes and colour spaces to small sRGB images."""
 
-from collections.abc import Mapping
 from functools import lru_cache
 from io import BytesIO
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageCms
 
+from sketchscape.grids import Floats
+
 _BAND_PIXELS = 4_000_000
-# Linear RGB to linear sRGB, for spaces that a file names without embedding a profile.
-_ADOBE_RGB = ((1.3984, -0.3984, 0.0), (0.0, 1.0, 0.0), (0.0, -0.0429, 1.0429))
-_DISPLAY_P3 = ((1.2249, -0.2249, 0.0), (-0.0421, 1.0421, 0.0), (-0.0196, -0.0786, 1.0982))
-_BT_2020 = ((1.6605, -0.5876, -0.0729), (-0.1246, 1.1329, -0.0083), (-0.0182, -0.1006, 1.1188))
-_PRIMARIES = {9: _BT_2020, 12: _DISPLAY_P3}  # By their codes in ITU-T H.273.
 _GAMMA = 2.2
+_PERCEPTUAL_QUANTISER = 16
+
+
+class Space(NamedTuple):
+    """A colour space that a file names without embedding a profile, by its ITU-T H.273 codes."""
+
+    primaries: int
+    transfer: int
+
+
+ADOBE_RGB = Space(-1, 4)  # Its primaries have no code.
+_TO_LINEAR_SRGB = {
+    ADOBE_RGB.primaries: ((1.3984, -0.3984, 0.0), (0.0, 1.0, 0.0), (0.0, -0.0429, 1.0429)),
+    # BT.2020 and Display P3
+    9: ((1.6605, -0.5876, -0.0729), (-0.1246, 1.1329, -0.0083), (-0.0182, -0.1006, 1.1188)),
+    12: ((1.2249, -0.2249, 0.0), (-0.0421, 1.0421, 0.0), (-0.0196, -0.0786, 1.0982)),
+}
 
 
 def shrink(image: Image.Image, size: int) -> Image.Image:
@@ -49,23 +62,31 @@ def _flatten(image: Image.Image) -> Image.Image:
     return paper
 
 
-def to_srgb(image: Image.Image, info: Mapping[Any, Any], adobe_rgb: bool = False) -> Image.Image:
-    """Convert what `shrink` gave, by the colour space that the original's `info` names."""
+def to_srgb(image: Image.Image, profile: object, space: Space) -> Image.Image:
+    """Convert what `shrink` gave, by the original's ICC profile or else by its named space."""
     if image.mode == "F":
         image = _grey(image)
-    profile = info.get("icc_profile")
     if profile and isinstance(profile, bytes):
         transform = _transform(profile, image.mode)
         image = transform.apply(image) if transform else image
-    elif image.mode == "RGB":
-        primaries = info.get("nclx_profile", {}).get("color_primaries")
-        if matrix := _ADOBE_RGB if adobe_rgb else _PRIMARIES.get(primaries):
-            linear = (np.asarray(image) / np.float32(255)) ** _GAMMA @ np.array(matrix, "f4").T
-            encoded = linear.clip(0, 1) ** (1 / _GAMMA) * 255
-            image = Image.fromarray(encoded.round().astype(np.uint8))
+    elif image.mode == "RGB" and space.primaries in _TO_LINEAR_SRGB:
+        matrix = np.array(_TO_LINEAR_SRGB[space.primaries], np.float32)
+        linear = _light(space.transfer)[np.asarray(image)] @ matrix.T
+        image = Image.fromarray((linear.clip(0, 1) ** (1 / _GAMMA) * 255).round().astype(np.uint8))
     image = image.convert("RGB")
     image.info = {}  # A profile or an orientation left here would be applied again by a viewer.
     return image
+
+
+def _light(transfer: int) -> Floats:
+    """The linear light of each of the 256 levels, where 1 is paper white."""
+    levels = np.linspace(0, 1, 256, dtype=np.float32)
+    if transfer != _PERCEPTUAL_QUANTISER:
+        return (levels**_GAMMA).astype(np.float32)
+    # SMPTE ST 2084, for HDR. Its full scale is 10,000 cd/m2, and paper white is 203.
+    root = levels ** (1 / 78.84375)
+    light = ((root - 0.8359375).clip(0) / (18.8515625 - 18.6875 * root)) ** (1 / 0.1593017578125)
+    return np.asarray(light * 10_000 / 203, np.float32)
 
 
 def _grey(image: Image.Image) -> Image.Image:

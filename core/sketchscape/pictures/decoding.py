@@ -1,13 +1,15 @@
 """Decoding the formats that Pillow reads, at the least cost."""
 
+import re
 from contextlib import suppress
 from typing import BinaryIO, NamedTuple
 
-from PIL import Image, ImageFile, UnidentifiedImageError
+from PIL import Image, UnidentifiedImageError
 
 from sketchscape.errors import PictureError
-from sketchscape.pictures.colour import shrink, to_srgb
+from sketchscape.pictures.colour import ADOBE_RGB, Space, shrink, to_srgb
 from sketchscape.pictures.metadata import Metadata, read_metadata
+from sketchscape.pictures.opening import open_image
 from sketchscape.pictures.salvage import load_or_salvage
 
 MAX_PIXELS = 300_000_000
@@ -42,9 +44,11 @@ def large_enough(size: int) -> int:
 def decode(file: BinaryIO, size: int) -> Decoded | None:
     """Decode a file by its content, or return None if Pillow does not know the format."""
     try:
-        image = _open(file)
+        image = open_image(file)
     except UnidentifiedImageError:
         return None
+    except Image.DecompressionBombError as cause:
+        raise PictureError(_TOO_LARGE) from cause
     with image:
         original_size = image.size
         check_size(*original_size)
@@ -54,21 +58,19 @@ def decode(file: BinaryIO, size: int) -> Decoded | None:
         image.draft(None, (large_enough(size),) * 2)
         small = _jpeg_preview(file, image, size) or load_or_salvage(file, image, size)
         metadata = metadata or read_metadata(image.getexif)
-        return Decoded(to_srgb(small, image.info, metadata.adobe_rgb), original_size, metadata)
+        space = ADOBE_RGB if metadata.adobe_rgb else _named_space(file, image)
+        small = to_srgb(small, image.info.get("icc_profile"), space)
+        return Decoded(small, original_size, metadata)
 
 
-def _open(file: BinaryIO) -> ImageFile.ImageFile:
-    # A list of formats keeps Pillow from its odd ones, one of which runs Ghostscript.
-    formats = ["JPEG", "PNG", "GIF", "BMP", "WEBP", "TIFF", "AVIF"]
-    if file.read(8)[4:] == b"ftyp":
-        import pillow_heif
-
-        pillow_heif.register_heif_opener()
-        formats.append("HEIF")
-    try:
-        return Image.open(file, formats=formats)
-    except Image.DecompressionBombError as cause:
-        raise PictureError(_TOO_LARGE) from cause
+def _named_space(file: BinaryIO, image: Image.Image) -> Space:
+    """HEIC and AVIF may name their colour space in an `nclx` box, which Pillow does not apply."""
+    if image.format == "AVIF":
+        file.seek(0)
+        if box := re.search(rb"colrnclx\0(.)\0(.)", file.read(4096), re.DOTALL):
+            return Space(*map(ord, box.groups()))
+    nclx = image.info.get("nclx_profile") or {}
+    return Space(nclx.get("color_primaries", 1), nclx.get("transfer_characteristics", 1))
 
 
 def _jpeg_preview(file: BinaryIO, image: Image.Image, size: int) -> Image.Image | None:
@@ -77,8 +79,7 @@ def _jpeg_preview(file: BinaryIO, image: Image.Image, size: int) -> Image.Image 
         return None
     # Editors drop the copy or leave its offset dangling. Either way, the photo itself will do.
     with suppress(OSError, ValueError, SyntaxError, EOFError):
-        file.seek(0)
-        copy = _open(file)
+        copy = open_image(file)
         for frame, entry in enumerate(copy.mpinfo[_MP_ENTRIES]):  # type: ignore[attr-defined]
             if entry["Attribute"]["MPType"].startswith("Large Thumbnail"):
                 copy.seek(frame)

@@ -1,5 +1,6 @@
 """Camera RAW files, read through the preview that the camera embeds."""
 
+import os
 from io import BytesIO
 from typing import Any, BinaryIO
 
@@ -10,6 +11,7 @@ from sketchscape.pictures.colour import shrink
 from sketchscape.pictures.decoding import Decoded, check_size, decode, large_enough
 from sketchscape.pictures.metadata import Metadata, read_metadata
 
+_MOST_BYTES = 1 << 30
 _ORIENTATIONS = (1, 2, 4, 3, 5, 8, 6, 7)
 """EXIF's code for each of LibRaw's flips."""
 
@@ -18,6 +20,8 @@ def decode_raw(file: BinaryIO, size: int) -> Decoded | None:
     """Decode a RAW file, or return None if LibRaw does not take it for one."""
     import rawpy
 
+    if os.fstat(file.fileno()).st_size > _MOST_BYTES:  # A misnamed video, perhaps.
+        return None
     try:
         raw = rawpy.imread(file)  # By name, it would fail on one that is not UTF-8.
     except rawpy.LibRawError:

@@ -10,6 +10,7 @@ from PIL import Image, ImageFile
 
 from sketchscape.errors import PictureError
 from sketchscape.pictures.colour import shrink
+from sketchscape.pictures.opening import open_image
 
 _JPEGS = ("JPEG", "MPO")
 _ROW_BY_ROW = (*_JPEGS, "PNG", "GIF", "BMP", "TIFF")
@@ -23,7 +24,7 @@ def load_or_salvage(file: BinaryIO, image: ImageFile.ImageFile, size: int) -> Im
     if not (is_jpeg and _trails_off_in_zeros(file)):
         try:
             image.load()
-        except (OSError, SyntaxError) as cause:
+        except (OSError, SyntaxError, ValueError) as cause:
             if getattr(cause, "errno", None) or image.format not in _ROW_BY_ROW:
                 raise
         else:
@@ -31,16 +32,17 @@ def load_or_salvage(file: BinaryIO, image: ImageFile.ImageFile, size: int) -> Im
     if is_jpeg:
         # Of a progressive JPEG nothing shows until its end, so it is given one.
         file.seek(0)
-        image = Image.open(BytesIO(file.read().rstrip(b"\0") + _END_OF_JPEG), formats=["JPEG"])
+        image = open_image(BytesIO(file.read().rstrip(b"\0") + _END_OF_JPEG))
         image.draft(None, (size, size))
         with suppress(OSError):
             image.load()
     image.tile = []  # Pillow now takes what it has as loaded.
     small = shrink(image, size)
-    rows = np.asarray(small).reshape(small.height, small.width, -1)
-    # The missing rows are of one colour, and come last, except in a BMP.
-    filler = rows[0 if image.format == "BMP" else -1, -1]
-    decoded = (rows != filler).any(axis=(1, 2)).mean()
+    # The missing rows are of one colour, and come last. A BMP runs from the bottom up.
+    rows = np.asarray(small).reshape(*small.size[::-1], -1)[:: -1 if image.format == "BMP" else 1]
+    is_decoded = (rows != rows[-1, -1]).any(axis=(1, 2))
+    # Other formats may be interlaced. In a JPEG, a plain row above a decoded one is just plain.
+    decoded = len(np.trim_zeros(is_decoded, "b")) / len(rows) if is_jpeg else is_decoded.mean()
     if decoded <= 0.5:
         raise PictureError(f"damaged: only {decoded:.0%} of it decodes")
     return small

@@ -134,3 +134,19 @@ def test_a_full_disk_loses_nothing_that_was_committed(empty, root, add, tmp_path
         assert before <= held
     assert 0 < len(held) < 40
     assert_carries_on(empty, root, tmp_path)
+
+
+@pytest.mark.parametrize(
+    "spoil", [lambda data: b"", lambda data: data[:999] + bytes(len(data) - 999)]
+)
+def test_a_damaged_derived_file_is_rebuilt(library, root, put, spoil):
+    put("a.jpg", "b.jpg", "c.jpg")
+    library.index(root)
+    expected = contents(library)
+    library.close()
+    (derived,) = library.folder.glob("derived/*/*")
+    sound = derived.read_bytes()
+    derived.write_bytes(spoil(sound))
+    assert contents(library) == expected
+    library.index()
+    assert derived.read_bytes() == sound

@@ -161,6 +161,14 @@ def test_prune_says_what_it_would_drop_and_spares_what_is_back(library, root, pu
     assert library.prune() == []
 
 
+def test_prune_needs_no_refresh_to_see_that_a_folder_is_gone(library, root, put):
+    put("a.jpg", "sub/b.jpg")
+    library.index(root, root / "sub")
+    shutil.rmtree(root)
+    assert library.prune() == [Folder(root, 1, 1), Folder(root / "sub", 1, 1)]
+    assert (len(library), library.status().folders) == (0, ())
+
+
 def test_a_removed_folder_stays_out_and_leaves_no_thumbnail(library, root, put, found):
     put("a.jpg", "[x]*/b.jpg", "x/c.jpg", "../other/d.jpg")
     library.index(root, root.parent / "other")

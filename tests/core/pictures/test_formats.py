@@ -1,12 +1,14 @@
+import re
 import struct
 from datetime import datetime
 from io import BytesIO
+from itertools import product
 
 import numpy as np
 import pillow_heif
 import pytest
 import tifffile
-from PIL import ExifTags, Image, ImageCms, ImageOps
+from PIL import ExifTags, Image, ImageCms, ImageOps, PngImagePlugin
 
 from benchmarks.dng import write_dng
 from sketchscape.pictures import open_picture
@@ -128,7 +130,7 @@ def p3_profile():
     return bytes(profile)
 
 
-@pytest.mark.parametrize("marked_by", ["profile", "exif", "nclx"])
+@pytest.mark.parametrize("marked_by", ["profile", "exif", "heic", "avif"])
 def test_wide_gamut_is_brought_to_srgb(tmp_path, difference, marked_by):
     vivid = Image.new("RGB", (64, 64), (40, 200, 60))
     path = tmp_path / "a.jpg"
@@ -138,11 +140,31 @@ def test_wide_gamut_is_brought_to_srgb(tmp_path, difference, marked_by):
         exif = Image.Exif()
         exif.get_ifd(ExifTags.IFD.Exif).update({0xA001: 0xFFFF, 0xA005: {1: "R03"}})
         in_gamut(vivid, TO_ADOBE).save(path, exif=exif)
+    elif marked_by == "avif":
+        in_gamut(vivid, TO_P3).save(path, "AVIF")
+        path.write_bytes(re.sub(rb"colrnclx..", b"colrnclx\0\x0c", path.read_bytes(), count=1))
     else:
         pillow_heif.from_pillow(in_gamut(vivid, TO_P3)).save(path, color_primaries=12, quality=95)
     with Image.open(path) as unmanaged:
         assert difference(open_picture(path), unmanaged) > 15
     assert difference(open_picture(path), vivid) < 4
+
+
+def test_hdr_paper_white_is_white_and_its_shadows_are_dark(tmp_path):
+    # In the perceptual quantiser, 58% is 203 cd/m2, and 38% is 26.
+    levels = Image.fromarray(np.uint8([[[148] * 3] * 64] * 32 + [[[97] * 3] * 64] * 32))
+    path = tmp_path / "a.hif"
+    pillow_heif.from_pillow(levels).save(path, color_primaries=9, transfer_characteristics=16)
+    assert open_picture(path).pixels[[64, 192], 128, 1] == pytest.approx([255, 100], abs=5)
+
+
+@pytest.mark.parametrize("fault", ["huge", "checksum"])
+def test_a_pngs_text_changes_nothing(tmp_path, scene, difference, fault):
+    text = PngImagePlugin.PngInfo()
+    text.add_itxt("XML:com.adobe.xmp", "history" * 300_000, zip=fault == "huge")
+    scene.save(path := tmp_path / "a.png", pnginfo=text)
+    path.write_bytes(path.read_bytes().replace(b"history", b"mystery", 1))
+    assert difference(open_picture(path)) == 0
 
 
 @pytest.mark.parametrize(
@@ -159,6 +181,26 @@ def test_wide_gamut_is_brought_to_srgb(tmp_path, difference, marked_by):
 def test_broken_metadata_changes_nothing(tmp_path, scene, difference, extra, suffix):
     scene.save(path := tmp_path / f"a.{suffix}", quality=90, **extra)
     assert difference(open_picture(path)) < 2
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "png", "webp", "avif", "heic"])
+def test_no_fault_in_the_exif_stops_a_photo(tmp_path, scene, suffix):
+    exif = exif_with(6)
+    exif.update({ExifTags.Base.XResolution: 72.0, ExifTags.Base.ResolutionUnit: 2})
+    scene.reduce(10).save(path := tmp_path / f"a.{suffix}", exif=exif.tobytes())
+    data = path.read_bytes()
+    start = data.index(b"MM\0*")
+    for place, byte in product(range(start, start + 40), (1, 255)):
+        path.write_bytes(data[:place] + bytes([byte]) + data[place + 1 :])
+        assert sorted(open_picture(path).image.size) == [32, 48]
+
+
+def test_a_jpeg_is_turned_though_another_tag_is_broken(tmp_path, scene):
+    exif = exif_with(6)
+    exif.update({ExifTags.Base.XResolution: 72.0, ExifTags.Base.ResolutionUnit: 2})
+    scene.save(path := tmp_path / "a.jpg", exif=exif)
+    path.write_bytes(path.read_bytes().replace(b"\x01\x1a\0\x05", b"\x01\x1a\0\x01", 1))
+    assert open_picture(path).image.size == (320, 480)
 
 
 def test_an_appended_video_changes_nothing(tmp_path, scene):
