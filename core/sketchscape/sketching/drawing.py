@@ -1,4 +1,7 @@
-"""The drawing tools. Each gives the (64, 64) mask of the cells that it covers."""
+"""The drawing tools: shapes as (64, 64) masks, and ways to put them on a sketch.
+
+scikit-image is imported by the tools that use it, to keep it out of the app's start-up.
+"""
 
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -6,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchscape.grids import CELLS, UNPAINTED, Mask
-from sketchscape.labels import BUILT_IN
+from sketchscape.labels import BUILT_IN, Vocabulary
 from sketchscape.sketching.sketch import Sketch
 
 _SKY = BUILT_IN.named("sky")
@@ -34,6 +37,12 @@ def paint(sketch: Sketch, region: Mask, ink: Ink) -> Sketch:
     is_tint = ink.label == UNPAINTED and ink.colour != UNPAINTED
     labels = sketch.labels if is_tint else np.where(region, ink.label, sketch.labels)
     return replace(sketch, labels=labels, colours=np.where(region, ink.colour, sketch.colours))
+
+
+def within(sketch: Sketch, vocabulary: Vocabulary) -> Sketch:
+    """Follow a change to the taught labels: a renamed one stays, and a removed one is erased."""
+    is_gone = ~np.isin(sketch.labels, [label.code for label in vocabulary])
+    return Sketch(np.where(is_gone, UNPAINTED, sketch.labels), sketch.colours, vocabulary)
 
 
 def nudge(sketch: Sketch, rows: int, columns: int) -> Sketch:

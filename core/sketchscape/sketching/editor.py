@@ -3,7 +3,7 @@
 from collections import deque
 from enum import StrEnum
 
-from sketchscape.grids import CELLS, Mask
+from sketchscape.grids import CELLS, UNPAINTED, Mask
 from sketchscape.labels import Vocabulary
 from sketchscape.sketching import drawing
 from sketchscape.sketching.drawing import Cell, Ink
@@ -50,6 +50,7 @@ class Editor:
         self.tool = Tool.BRUSH
         self.anchor: Cell | None = None
         self._before_stroke: Sketch | None = None
+        self._when_coloured: Sketch | None = None
         self._undone: list[Sketch] = []
         self._history: deque[Sketch] = deque(maxlen=UNDO_STEPS)
 
@@ -68,6 +69,15 @@ class Editor:
         if self.is_pen_down:
             trail = drawing.stroke(start, self.cursor, self.size)
             self.sketch = drawing.paint(self.sketch, trail, self.ink)
+
+    def pick_label(self, label: int) -> None:
+        """Change brush. A colour stays only if unused, so "red boat" works in either order."""
+        keeps_colour = label != UNPAINTED and self.sketch is self._when_coloured
+        self.ink = Ink(label, self.ink.colour if keeps_colour else UNPAINTED)
+
+    def pick_colour(self, colour: int, alone: bool = False) -> None:
+        self.ink = Ink(UNPAINTED if alone else self.ink.label, colour)
+        self._when_coloured = self.sketch
 
     def resize(self, steps: int) -> None:
         """Change to a larger or smaller brush, which also sets the width of lines and peaks."""
@@ -122,11 +132,11 @@ class Editor:
             self.sketch = self._undone.pop()
 
     def relabel(self, vocabulary: Vocabulary) -> None:
-        """Follow a change to the taught labels. Paint of a removed one is erased."""
+        """Follow a change to the taught labels, in the history too."""
         self.drop()
-        self.sketch = _within(self.sketch, vocabulary)
-        self._undone = [_within(sketch, vocabulary) for sketch in self._undone]
-        self._history = deque((_within(s, vocabulary) for s in self._history), UNDO_STEPS)
+        self.sketch = drawing.within(self.sketch, vocabulary)
+        self._undone = [drawing.within(sketch, vocabulary) for sketch in self._undone]
+        self._history = deque((drawing.within(s, vocabulary) for s in self._history), UNDO_STEPS)
         if self.ink.label not in (label.code for label in vocabulary):
             self.ink = Ink()
 
@@ -160,11 +170,3 @@ class Editor:
                 return drawing.pour(self.cursor.row, CELLS - 1)
             case _:
                 return drawing.dab(self.cursor, self.size)
-
-
-def _within(sketch: Sketch, vocabulary: Vocabulary) -> Sketch:
-    codes = {label.code for label in vocabulary}
-    for label, region in sketch.label_regions().items():
-        if label.code not in codes:
-            sketch = drawing.paint(sketch, region, Ink())
-    return Sketch(sketch.labels, sketch.colours, vocabulary)

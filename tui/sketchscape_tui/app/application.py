@@ -19,7 +19,6 @@ from sketchscape_tui.app.keyed import KeyedScreen
 from sketchscape_tui.app.keymap import Keymap, plain_key
 from sketchscape_tui.app.outcome import Pick
 from sketchscape_tui.app.search import SearchScreen
-from sketchscape_tui.app.theme import THEME
 from sketchscape_tui.render.look import Look
 from sketchscape_tui.render.text import to_ascii
 
@@ -36,6 +35,7 @@ class SketchscapeApp(App[Pick], inherit_bindings=False):
     ALLOW_SELECT = False
     COMMAND_PALETTE_BINDING = ""  # its keys are in the table, like all others
     CSS = """
+    CommandPalette SearchIcon { display: none; }
     ToastRack { margin-bottom: 2; }
     Toast { width: auto; max-width: 90%; padding: 0 1; }
     """
@@ -51,8 +51,8 @@ class SketchscapeApp(App[Pick], inherit_bindings=False):
         self._look_filters: list[LineFilter] = [NoColor()] if not look.colours else []
         self._look_filters += [_AsciiOnly()] if look.ascii_only else []
         super().__init__()
-        self.register_theme(THEME)
-        self.theme = THEME.name if look.colours else "ansi-dark"
+        if not look.colours:
+            self.theme = "ansi-dark"
         self.animation_level = "none"
         self._new_screen = partial(SearchScreen, look, keymap, library, folder, sketch)
 
@@ -72,7 +72,7 @@ class SketchscapeApp(App[Pick], inherit_bindings=False):
                 self.exit(return_code=130)
                 return
             screen = self.screen
-            if isinstance(screen, KeyedScreen) and await screen.press(plain_key(event.key)):
+            if isinstance(screen, KeyedScreen) and await screen.press(plain_key(event)):
                 return
         await super().on_event(event)
 

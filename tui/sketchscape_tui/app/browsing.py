@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from sketchscape.results import Filters, parse_period
-from sketchscape_tui.app.prompt import Ask, complete_path, typed_path
+from sketchscape_tui.app.asking import Ask, complete_path, typed_path
 from sketchscape_tui.render.text import short_path
 
 if TYPE_CHECKING:

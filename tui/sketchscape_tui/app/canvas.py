@@ -1,6 +1,5 @@
 """The canvas: an editor's sketch on screen, under the keyboard and the mouse."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from rich.segment import Segment
@@ -29,7 +28,10 @@ class Canvas(Panel, can_focus=True):
     """Handles the `canvas` and `shape` actions. The sketch is stretched over its whole frame."""
 
     class Changed(Message):
-        """The sketch on show, the brush or the tool is no longer what it was."""
+        """The sketch on show is no longer what it was."""
+
+    class Retooled(Message):
+        """The brush, the tool or the pen is no longer what it was."""
 
     def __init__(
         self,
@@ -38,9 +40,12 @@ class Canvas(Panel, can_focus=True):
         heading: str,
         *,
         backdrop: "Image | None" = None,
-        welcome: Sequence[str] = (),
+        welcome: str = "",
     ) -> None:
-        """A backdrop shows through unpainted cells. The welcome is written on a blank sketch."""
+        """A backdrop shows through unpainted cells.
+
+        The welcome is written on a blank sketch. Two empty lines in it make room for the cursor.
+        """
         super().__init__(look)
         self.editor = editor
         self._heading = heading
@@ -79,14 +84,16 @@ class Canvas(Panel, can_focus=True):
     def sync(self) -> None:
         """Catch up with the editor. Call it after changing the editor from outside."""
         editor = self.editor
-        self.shown = self._proposal or editor.preview
+        before, self.shown = self.shown, self._proposal or editor.preview
+        if before != self.shown:
+            self.post_message(self.Changed())
         if not self.view.holds(editor.cursor):
             self._centre_window()
         self.redraw()
-        state = (self.shown, editor.ink, editor.tool, editor.is_pen_down)
+        state = (editor.ink, editor.tool, editor.is_pen_down)
         if state != self._state:
             self._state = state
-            self.post_message(self.Changed())
+            self.post_message(self.Retooled())
 
     def draw(self, width: int, height: int) -> list[Line]:
         is_live = self.has_focus and self._proposal is None
@@ -122,12 +129,9 @@ class Canvas(Panel, can_focus=True):
         brushes = {label.glyph: label.code for label in self.editor.sketch.vocabulary.brushes}
         code = (brushes | {ERASER: UNPAINTED}).get(key)
         if code is not None:
-            self.set_ink(Ink(code))
+            self.editor.pick_label(code)
+            self.sync()
         return code is not None
-
-    def set_ink(self, ink: Ink) -> None:
-        self.editor.ink = ink
-        self.sync()
 
     def load(self, sketch: Sketch) -> None:
         self.editor.load(sketch)

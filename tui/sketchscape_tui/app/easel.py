@@ -66,7 +66,7 @@ class Easel(KeyedScreen):
     def on_resize(self) -> None:
         self.share_out()
 
-    def on_canvas_changed(self) -> None:
+    def on_canvas_retooled(self) -> None:
         self.palette.redraw()
         self.footer.redraw()
 

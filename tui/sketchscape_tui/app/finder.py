@@ -12,15 +12,17 @@ from textual.message import Message
 
 from sketchscape import Library
 from sketchscape.errors import SketchscapeError
+from sketchscape.labels import Vocabulary
 from sketchscape.results import Filters, Match
+from sketchscape.sketching.drawing import within
 from sketchscape.sketching.mix import Mix
 from sketchscape.sketching.sketch import Sketch
 
-_FIRST_PAGE = 48
-_REST = 0.1
-"""Seconds between searches, so that a held key floods neither the processor nor a slow link."""
+_FIRST_PAGE = 30
+_PAUSE = 0.05
+"""Seconds without a change before searching: longer than the gap in a held key's repeats."""
 _PATIENCE = 0.4
-"""Seconds after which even overtaken results are shown, so that a long stroke is seen to work."""
+"""Seconds after which a stroke that is still going on is searched for anyway."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +39,7 @@ class Question:
 class Found(Message):
     question: Question
     library: Library
+    vocabulary: Vocabulary
     size: int
     """How many photos the library holds."""
     bursts: Sequence[Sequence[Match]]
@@ -65,7 +68,8 @@ class Finder:
         self._wanted = _FIRST_PAGE
         self._generation = 0
         self._is_searching = False
-        self._revision: object = None
+        self._revision: int | None = None
+        self._size = 0
         self._samples: Library | None = None
         self._opened = ExitStack()
 
@@ -79,7 +83,7 @@ class Finder:
     def want(self, bursts: int) -> None:
         """Make the ranking at least this long."""
         if bursts > self._wanted:
-            self._wanted = max(bursts, 2 * self._wanted)
+            self._wanted = 2 * bursts
             self.search()
 
     def search_if_changed(self) -> None:
@@ -105,38 +109,52 @@ class Finder:
             self.search()
 
     async def _search_until_current(self) -> None:
-        generation, shown_at = None, time.monotonic()
+        """Waiting for a pause leaves the processor, and a slow link, free to echo keys."""
+        generation = 0
+        is_first = self._revision is None
         while generation != self._generation:
-            generation = self._generation
+            deadline = time.monotonic() + (0 if is_first else _PATIENCE)
+            while generation != self._generation and time.monotonic() < deadline:
+                generation = self._generation
+                await asyncio.sleep(_PAUSE)
+            generation, is_first = self._generation, False
             answer = await asyncio.to_thread(self._answer, self.question, self._wanted)
-            if generation == self._generation or time.monotonic() - shown_at > _PATIENCE:
+            if generation == self._generation or time.monotonic() >= deadline:
                 self._owner.post_message(answer)
-                shown_at = time.monotonic()
-                await asyncio.sleep(_REST)
         self._is_searching = False
 
     def _answer(self, question: Question, wanted: int) -> Found | Failed:
         try:
-            self._revision = self.own.revision
-            library, top = self._library(), wanted
-            while True:
-                if question.is_blank:
-                    matches = library.newest(top, question.filters)
-                else:
-                    matches = library.search(question.query, top, filters=question.filters)
-                bursts = library.fold(matches)
-                if len(matches) < top or len(bursts) >= wanted:
-                    break
-                top *= 2
-            found = Found(question, library, len(library), bursts, len(matches) < top)
+            library, size = self._library()
+            vocabulary = library.vocabulary
+            if isinstance(question.query, Sketch):
+                question = replace(question, query=within(question.query, vocabulary))
+            found = Found(question, library, vocabulary, size, *_rank(library, question, wanted))
             self._warm(found)
         except SketchscapeError as error:
             return Failed(str(error))
         return found
 
-    def _library(self) -> Library:
-        if not self.own.is_empty or not self.may_show_samples:
-            return self.own
+    def _library(self) -> tuple[Library, int]:
+        """The library to search and its size, which takes too long to count at every stroke."""
+        if (revision := self.own.revision) != self._revision:
+            self._revision, self._size = revision, len(self.own)
+        if self._size or not self.may_show_samples:
+            return self.own, self._size
         if self._samples is None:
             self._samples = self._opened.enter_context(Library.samples())
-        return self._samples
+        return self._samples, len(self._samples)
+
+
+def _rank(library: Library, question: Question, wanted: int) -> tuple[list[list[Match]], bool]:
+    """At least that many bursts, however long they are, and whether there are no more."""
+    top = 2 * wanted
+    while True:
+        if question.is_blank:
+            matches = library.newest(top, question.filters)
+        else:
+            matches = library.search(question.query, top, filters=question.filters)
+        bursts = library.fold(matches)
+        if len(matches) < top or len(bursts) >= wanted:
+            return bursts, len(matches) < top
+        top *= 4

@@ -2,9 +2,8 @@
 
 import inspect
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from rich.cells import cell_len
 from rich.segment import Segment
 from textual import events
 from textual.notifications import SeverityLevel
@@ -12,12 +11,15 @@ from textual.screen import Screen
 
 from sketchscape.errors import SketchscapeError
 from sketchscape_tui.app.actions import ACTIONS, Action, Scope
+from sketchscape_tui.app.asking import Ask
 from sketchscape_tui.app.finder import Failed
 from sketchscape_tui.app.keymap import Keymap
 from sketchscape_tui.app.lines import LineWidget
-from sketchscape_tui.app.prompt import Ask, Prompt
 from sketchscape_tui.render.look import Line, Look
 from sketchscape_tui.render.text import printable
+
+if TYPE_CHECKING:
+    from sketchscape_tui.app.prompt import Prompt
 
 
 class Offer(NamedTuple):
@@ -38,7 +40,7 @@ class Offer(NamedTuple):
             await outcome
 
 
-class KeyedScreen(Screen[None]):
+class KeyedScreen(Screen[None], inherit_bindings=False):
     """Subclasses say which scopes are listening, and yield `self.footer` where it belongs.
 
     A handler may also have `take_key(key) -> bool`, for keys that are data, such as brushes.
@@ -59,6 +61,8 @@ class KeyedScreen(Screen[None]):
 
     async def ask(self, ask: Ask) -> None:
         """Put a question, and give it the keyboard until it is answered."""
+
+        from sketchscape_tui.app.prompt import Prompt  # Textual's Input is slow to import
 
         def close() -> None:
             self._prompt = None
@@ -123,7 +127,7 @@ class _Hint(NamedTuple):
 
     @property
     def width(self) -> int:
-        return cell_len(f" {self.key} {self.name} ")
+        return len(self.key) + len(self.name) + 3
 
 
 class KeyBar(LineWidget):
@@ -176,9 +180,12 @@ class KeyBar(LineWidget):
 
 
 def _wrap(hints: list[_Hint], width: int) -> list[list[_Hint]]:
-    rows: list[list[_Hint]] = [[]]
+    rows: list[list[_Hint]] = []
+    room = 0
     for hint in hints:
-        if rows[-1] and sum(other.width for other in rows[-1]) + hint.width > width + 1:
+        if hint.width > room:
             rows.append([])
+            room = width + 1
         rows[-1].append(hint)
+        room -= hint.width
     return rows

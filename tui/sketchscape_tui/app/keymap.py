@@ -5,7 +5,8 @@ import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from textual.keys import Keys, key_to_character
+from textual.events import Key
+from textual.keys import Keys
 
 from sketchscape.colours import COLOURS
 from sketchscape.errors import SketchscapeError, located, unknown
@@ -78,14 +79,14 @@ class Keymap:
                     )
 
 
-def plain_key(name: str) -> str:
-    """Spell the key of a Textual event as the table does.
+def plain_key(event: Key) -> str:
+    """Spell a key as the table does.
 
-    >>> [plain_key(name) for name in ("question_mark", "space", "ctrl+z")]
-    ['?', 'space', 'ctrl+z']
+    >>> plain_key(Key("question_mark", "?")), plain_key(Key("space", " "))
+    ('?', 'space')
     """
-    character = None if name in _NAMED_KEYS else key_to_character(name)
-    return character if character and character.isprintable() else name
+    is_plain = event.is_printable and event.key != "space" and "+" not in event.key
+    return (is_plain and event.character) or event.key
 
 
 def _key(key: object) -> str:

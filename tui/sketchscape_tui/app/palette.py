@@ -1,7 +1,6 @@
 """The palette: every brush with its key, or the named colours while it has the focus."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
@@ -11,7 +10,6 @@ from textual import events
 from sketchscape.colours import COLOURS
 from sketchscape.grids import UNPAINTED
 from sketchscape.labels import BUILT_IN, Label, Vocabulary
-from sketchscape.sketching.drawing import Ink
 from sketchscape_tui.app.canvas import Canvas
 from sketchscape_tui.app.keymap import ERASER
 from sketchscape_tui.app.lines import LineWidget
@@ -88,34 +86,29 @@ class Palette(LineWidget, can_focus=True):
                     Segment(set_cell_size("", wide - 3 - cell_len(name)), self.pens.text),
                 ]
         if self._is_choosing_colour:
-            advice = "A letter colours the brush. Its capital paints the colour alone."
+            advice = " A letter colours the brush. Its capital paints the colour alone."
             lines.append([Segment(advice, self.pens.muted)])
         return lines
 
     def take_key(self, key: str) -> bool:
-        colour = COLOURS.by_glyph.get(key.lower())
-        if colour:
-            self._choose(
-                Ink(self._canvas.editor.ink.label if key.islower() else UNPAINTED, colour.code)
-            )
+        if colour := COLOURS.by_glyph.get(key.lower()):
+            self._canvas.editor.pick_colour(colour.code, alone=key.isupper())
+            self.action_leave()
         return colour is not None
 
     def action_no_colour(self) -> None:
-        self._choose(replace(self._canvas.editor.ink, colour=UNPAINTED))
+        self._canvas.editor.pick_colour(UNPAINTED)
+        self.action_leave()
 
     def action_leave(self) -> None:
-        self._choose(self._canvas.editor.ink)
-
-    def _choose(self, ink: Ink) -> None:
-        self._canvas.set_ink(ink)
         self.screen.set_focus(self._canvas)
-        self.redraw()
+        self._canvas.sync()
 
     def on_click(self, event: events.Click) -> None:
-        right = 0
+        editor, right = self._canvas.editor, 0
+        pick = editor.pick_colour if self._is_choosing_colour else editor.pick_label
         for labels, width in self._layout():
             right += width
             if right - width <= event.x < right and event.y < len(labels):
-                code, ink = labels[event.y].code, self._canvas.editor.ink
-                self._choose(replace(ink, colour=code) if self._is_choosing_colour else Ink(code))
-                return
+                pick(labels[event.y].code)
+                self.action_leave()

@@ -8,11 +8,13 @@ from rich.filesize import decimal
 from rich.segment import Segment
 from textual import work
 from textual.app import ComposeResult
+from textual.containers import Container
 from textual.message import Message
 
 from sketchscape.errors import SketchscapeError
 from sketchscape.pictures import open_picture
 from sketchscape.results import Photo
+from sketchscape.sketching.sketch import Sketch
 from sketchscape_tui.app.actions import Action, Scope
 from sketchscape_tui.app.finder import Failed
 from sketchscape_tui.app.keyed import KeyedScreen
@@ -44,8 +46,9 @@ class PreviewScreen(KeyedScreen):
 
     DEFAULT_CSS = """
     PreviewScreen {
-        #stage { height: 1fr; align: center middle; }
-        #stage > * { width: auto; height: auto; }
+        #stage, #pixels { height: 1fr; }
+        #pixels { display: none; align: center middle; }
+        #pixels > * { width: auto; height: auto; }
         #facts { height: 2; }
     }
     """
@@ -56,14 +59,17 @@ class PreviewScreen(KeyedScreen):
         self._photo_actions = search.photo_actions
         self._pixels = pixel_widget() if self.look.colours and not self.look.ascii_only else None
         self._shows_why = False
+        self._asked: tuple[Photo, Sketch | None] | None = None
         self.loaded: Loaded | None = None
         self._stage = Drawn(self.look, self._draw_stage, id="stage")
+        self._frame = Container(id="pixels")
         self._facts = Drawn(self.look, self._draw_facts, id="facts")
 
     def compose(self) -> ComposeResult:
-        yield from (self._stage, self._facts, self.footer)
+        yield from (self._stage, self._frame, self._facts, self.footer)
 
     def on_mount(self) -> None:
+        self._results.changed.subscribe(self, lambda _: self.action_step(0))
         self.action_step(0)
 
     def handlers(self) -> Mapping[Scope, object]:
@@ -83,8 +89,11 @@ class PreviewScreen(KeyedScreen):
 
     def action_step(self, places: int) -> None:
         self._results.action_select(0, places)
-        if entry := self._results.ranking.selected:
-            self._load(entry.match.photo)
+        self._facts.redraw()
+        entry, asked = self._results.ranking.selected, self._asked
+        self._asked = (entry.match.photo, self._photo_actions.sketch) if entry else None
+        if self._asked and self._asked != asked:
+            self._load(*self._asked)
 
     async def action_why(self) -> None:
         self._shows_why = not self._shows_why
@@ -94,11 +103,11 @@ class PreviewScreen(KeyedScreen):
         await self.app.pop_screen()
 
     @work(thread=True, exclusive=True)
-    def _load(self, photo: Photo) -> None:
+    def _load(self, photo: Photo, sketch: Sketch | None) -> None:
         library = self._photo_actions.library
         try:
             why, image = (
-                Why.of(library, photo, self._photo_actions.sketch),
+                Why.of(library, photo, sketch),
                 library.thumbnail(photo),
             )
         except SketchscapeError as error:
@@ -117,14 +126,20 @@ class PreviewScreen(KeyedScreen):
             await self._show()
 
     async def _show(self) -> None:
-        await self._stage.remove_children()
-        self._stage.redraw()
-        self._facts.redraw()
+        pixels = None
         if self.loaded and self._pixels and not self._shows_why:
-            await self._stage.mount(self._pixels(self.loaded.image))
+            pixels = self._pixels(self.loaded.image)
+        async with self.batch():
+            self._stage.display, self._frame.display = pixels is None, pixels is not None
+            await self._frame.remove_children()
+            if pixels is None:
+                self._stage.redraw()
+            else:
+                await self._frame.mount(pixels)
+            self._facts.redraw()
 
     def _draw_stage(self, width: int, height: int) -> list[Line]:
-        if self.loaded is None or (self._pixels and not self._shows_why):
+        if self.loaded is None:
             return []
         image = self.loaded.image
         if self._shows_why:

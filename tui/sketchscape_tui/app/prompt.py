@@ -1,9 +1,6 @@
 """A one-line question, asked in place of the footer."""
 
-import os
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Callable
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
@@ -12,19 +9,8 @@ from textual.widget import Widget
 from textual.widgets import Input, Label
 
 from sketchscape.errors import SketchscapeError
+from sketchscape_tui.app.asking import Ask
 from sketchscape_tui.render.text import printable
-
-
-@dataclass(frozen=True, slots=True)
-class Ask:
-    question: str
-    hint: str
-    accept: Callable[[str], None]
-    """Takes the answer, or raises a `SketchscapeError` to have it corrected."""
-    answer: str = ""
-    complete: Callable[[str], str | None] = lambda _: None
-    follow: Callable[[str | None], None] = lambda _: None
-    """Sees the answer as it is typed, and then None."""
 
 
 class _Completer(Suggester):
@@ -111,38 +97,3 @@ class Prompt(Widget):
         if text != self._hint.content:
             self._hint.update(text)
             self._hint.set_class(is_error, "error")
-
-
-def typed_path(text: str) -> Path:
-    """A path as people type it, or as a terminal pastes a dropped file, in quotes."""
-    if not text:
-        raise SketchscapeError("type a path, or press Esc")
-    is_quoted = text[0] == text[-1] in "'\""
-    return Path(os.path.expanduser(text[1:-1] if is_quoted else text)).absolute()
-
-
-def complete_word(text: str, words: Iterable[str]) -> str | None:
-    """Finish the last word.
-
-    >>> complete_word("sky / moun", ["sky", "mountain"])
-    'sky / mountain'
-    """
-    stem = text.replace("/", " ").replace(",", " ").rpartition(" ")[2].lower()
-    endings = (word.removeprefix(stem) for word in words if stem and word.startswith(stem))
-    return next((text + ending for ending in endings), None)
-
-
-def complete_path(text: str, suffix: str | None = None) -> str | None:
-    """Finish the last name with a folder's, or that of a file with this suffix."""
-    parent, stem = os.path.split(text)
-    try:
-        with os.scandir(os.path.expanduser(parent) or ".") as entries:
-            names = [
-                entry.name + "/" * entry.is_dir()
-                for entry in entries
-                if stem and entry.name.startswith(stem) and entry.name.isprintable()
-                if entry.is_dir() or (suffix and entry.name.endswith(suffix))
-            ]
-    except (OSError, ValueError):
-        return None
-    return text + min(names).removeprefix(stem) if names else None

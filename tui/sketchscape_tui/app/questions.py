@@ -11,8 +11,8 @@ from sketchscape.errors import SketchscapeError
 from sketchscape.sketching.layout import parse_layout
 from sketchscape.sketching.mix import Mix, parse_mix
 from sketchscape.sketching.text import read_sketch
+from sketchscape_tui.app.asking import Ask, complete_path, complete_word, typed_path
 from sketchscape_tui.app.canvas import Canvas
-from sketchscape_tui.app.prompt import Ask, complete_path, complete_word, typed_path
 from sketchscape_tui.app.sketch_files import SUFFIX, write_sketch
 from sketchscape_tui.render.text import short_path
 
@@ -22,7 +22,8 @@ _complete_sketch = partial(complete_path, suffix=SUFFIX)
 def words(canvas: Canvas, search_mix: Callable[[Mix], None]) -> Ask:
     """A layout, which appears on the canvas as it is typed, or a mix."""
     vocabulary = canvas.editor.sketch.vocabulary
-    names = [label.name for label in (*reversed(vocabulary.brushes), *COLOURS)]
+    names = [label.name for label in (*vocabulary.brushes, *COLOURS)]
+    complete = partial(complete_word, words=names)
 
     def accept(text: str) -> None:
         if "=" in text:
@@ -31,11 +32,11 @@ def words(canvas: Canvas, search_mix: Callable[[Mix], None]) -> Ask:
             canvas.load(parse_layout(text, vocabulary))
 
     def follow(text: str | None) -> None:
-        with suppress(SketchscapeError):  # a word is half typed
-            canvas.propose(parse_layout(text, vocabulary) if text else None)
+        with suppress(SketchscapeError):  # it is only half typed
+            canvas.propose(parse_layout(complete(text) or text, vocabulary) if text else None)
 
     hint = "Top to bottom: orange sky / mountain trees / water · or shares: water=40"
-    return Ask("Find", hint, accept, complete=partial(complete_word, words=names), follow=follow)
+    return Ask("Find", hint, accept, complete=complete, follow=follow)
 
 
 def open_sketch(canvas: Canvas) -> Ask:

@@ -1,11 +1,13 @@
 """The results pane: a scrolling grid of ranked thumbnails."""
 
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from rich.segment import Segment
 from textual import events
 from textual.message import Message
+from textual.signal import Signal
 
 from sketchscape import Library
 from sketchscape.errors import SketchscapeError
@@ -29,8 +31,12 @@ class Results(Panel, can_focus=True):
     class Opened(Message):
         """The selected tile was clicked again."""
 
+    @dataclass
     class RunningOut(Message):
         """The page is near the end of what has been ranked so far."""
+
+        bursts: int
+        """How many it could do with."""
 
     def __init__(self, look: Look) -> None:
         super().__init__(look)
@@ -40,6 +46,7 @@ class Results(Panel, can_focus=True):
         """What the foot of the frame says about the library."""
         self.notice = "Getting the photos ready…"
         """What is said in place of the tiles while there are none."""
+        self.changed: Signal[None] = Signal(self, "changed")
         self._top_row = 0
         self._tiling = plan_tiles(0, 0)
         self._picture = lru_cache(maxsize=512)(self._draw_picture)
@@ -51,12 +58,13 @@ class Results(Panel, can_focus=True):
 
     def show(self, found: Found) -> None:
         is_same_question = self.found is not None and self.found.question == found.question
-        if is_same_question and (self.has_focus or self.ranking.index):
+        if is_same_question and (self.screen.focused is self or self.ranking.index):
             self.ranking.update(found.bursts)
         else:
             self.ranking.restart(found.bursts)
         self.found = found
         self.redraw()
+        self.changed.publish(None)
 
     def action_select(self, down: int, right: int) -> None:
         self.select(self.ranking.index + down * self._tiling.across + right, clamp=down > 0)
@@ -68,14 +76,15 @@ class Results(Panel, can_focus=True):
     def select(self, index: int, clamp: bool = False) -> None:
         if clamp or index >= 0:
             self.ranking.select(index)
-        if self.ranking.index + 2 * self._tiling.page >= len(self.ranking.entries):
-            self.post_message(self.RunningOut())
         self.redraw()
 
     def draw(self, width: int, height: int) -> list[Line]:
         tiling = self._tiling = plan_tiles(width - 2, height - 2)
         entries, row = self.ranking.entries, self.ranking.index // tiling.across
         self._top_row = min(row, max(self._top_row, row - tiling.down + 1))
+        wanted = (self._top_row + 2 * tiling.down) * tiling.across
+        if self.found and not self.found.is_whole and wanted > len(entries):
+            self.post_message(self.RunningOut(wanted))
         body: list[Line] = []
         for start in range(self._top_row, self._top_row + tiling.down):
             shown = entries[start * tiling.across :][: tiling.across]

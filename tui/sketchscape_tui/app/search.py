@@ -28,15 +28,11 @@ from sketchscape_tui.render.text import short_path
 _TICK = 0.5
 """Seconds between looks at the library, and between saves of a changing sketch."""
 
-# The gap in the middle is for the cursor.
 _WELCOME = """\
 Paint the photo you remember.
 
 A letter picks a brush, arrows
 move, and `{paint}` paints.
-
-
-
 
 
 Try these keys:
@@ -61,7 +57,7 @@ class SearchScreen(Easel):
         editor = Editor(self._last.sketch, Ink(BUILT_IN.named("sky").code))
         editor.load(sketch or editor.sketch)
         welcome = re.sub(r"{(.+?)}", lambda name: keymap.main(name[1]), _WELCOME)
-        canvas = Canvas(editor, look, "Sketch", welcome=welcome.splitlines())
+        canvas = Canvas(editor, look, "Sketch", welcome=welcome)
         self.results = Results(look)
         super().__init__(keymap, canvas, self.results)
         self.finder = Finder(self, library, self.results.warm)
@@ -70,7 +66,6 @@ class SearchScreen(Easel):
         self.browsing = Browsing(self)
         self.photo_actions = PhotoActions(self)
         self._folder = folder
-        self._searched = editor.sketch
 
     def on_mount(self) -> None:
         if self._folder:
@@ -121,19 +116,15 @@ class SearchScreen(Easel):
         self.finder.search()
 
     def on_canvas_changed(self) -> None:
-        # Only a change of sketch asks anew, so that a mix outlasts a change of brush.
-        if self._searched != self.canvas.shown:
-            self._searched = self.canvas.shown
-            self.finder.ask(query=self._searched)
+        self.finder.ask(query=self.canvas.shown)
 
     def on_found(self, found: Found) -> None:
-        editor, vocabulary = self.canvas.editor, found.library.vocabulary
+        editor, vocabulary = self.canvas.editor, found.vocabulary
         if list(vocabulary) != list(editor.sketch.vocabulary):
             editor.relabel(vocabulary)
             self.canvas.propose(None)
             self.share_out()
             self.palette.redraw()
-            self.finder.ask(query=editor.sketch)
         self.results.show(found)
         self._describe_library()
         if self.focused is self.results:
@@ -148,9 +139,8 @@ class SearchScreen(Easel):
             where = short_path(indexed.folder)
             self.say(f"Could not read {count:,} in {where}: see 'sketchscape status'", "warning")
 
-    def on_results_running_out(self) -> None:
-        if (found := self.results.found) and not found.is_whole:
-            self.finder.want(len(found.bursts) + 1)
+    def on_results_running_out(self, event: Results.RunningOut) -> None:
+        self.finder.want(event.bursts)
 
     def on_results_opened(self) -> None:
         self.app.call_later(self.browsing.action_preview)

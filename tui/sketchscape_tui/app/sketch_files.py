@@ -36,7 +36,7 @@ class LastSketch:
             self.sketch = Sketch(vocabulary=vocabulary)
 
     def keep(self, sketch: Sketch) -> None:
-        if sketch != self.sketch:
+        if sketch is not self.sketch:
             # A library that cannot be written to can still be searched.
             with suppress(SketchscapeError, OSError):
                 self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

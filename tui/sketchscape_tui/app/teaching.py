@@ -21,12 +21,12 @@ from sketchscape.sketching.editor import Editor
 from sketchscape.sketching.mix import Mix
 from sketchscape.sketching.sketch import Sketch
 from sketchscape_tui.app.actions import Scope
+from sketchscape_tui.app.asking import Ask, complete_word
 from sketchscape_tui.app.canvas import Canvas
 from sketchscape_tui.app.easel import Easel
 from sketchscape_tui.app.finder import Failed, Found, Question
 from sketchscape_tui.app.keyed import KeyedScreen
 from sketchscape_tui.app.lines import Panel
-from sketchscape_tui.app.prompt import Ask, complete_word
 from sketchscape_tui.app.results import Results
 from sketchscape_tui.render.look import Line, Look
 from sketchscape_tui.render.sketches import Viewport, sketch_cells
@@ -192,7 +192,8 @@ class TeachingScreen(_Lesson):
         except SketchscapeError as error:
             self.post_message(Failed(str(error)))
         else:
-            self.post_message(Learnt(label, strokes, Found(question, library, 0, bursts, True)))
+            found = Found(question, library, library.vocabulary, len(library), bursts, True)
+            self.post_message(Learnt(label, strokes, found))
 
     def on_learnt(self, learnt: Learnt) -> None:
         self._label, self._dealt_with, self.is_taught = learnt.label, learnt.strokes, True

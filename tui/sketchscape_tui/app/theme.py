@@ -1,13 +1,12 @@
-"""The app's own colours. All are among xterm's 256, so they look the same over SSH."""
+"""The app's colours: those of xterm's 256 that go with Textual's dark theme."""
 
 from dataclasses import dataclass
 from functools import cache
 
 from rich.style import Style
-from textual.theme import Theme
 
 from sketchscape_tui.render.look import Look
-from sketchscape_tui.render.sketches import PAPER, lettering, rgb
+from sketchscape_tui.render.sketches import lettering, rgb
 
 BACKGROUND = "#121212"
 TEXT = "#d0d0d0"
@@ -15,18 +14,6 @@ MUTED = "#8a8a8a"
 FRAME = "#4e4e4e"
 ACCENT = "#ffaf5f"
 ERROR = "#ff5f5f"
-
-THEME = Theme(
-    name="sketchscape",
-    primary=ACCENT,
-    accent=ACCENT,
-    success=ACCENT,
-    error=ERROR,
-    foreground=TEXT,
-    background=BACKGROUND,
-    surface=PAPER,
-    panel="#303030",
-)
 
 
 @dataclass(frozen=True, slots=True)

@@ -32,6 +32,8 @@ def fit(size: tuple[int, int], columns: int, rows: int) -> tuple[int, int]:
 def picture_cells(image: "Image", columns: int, rows: int, look: Look) -> Cells:
     """Draw an image over exactly that many characters, as sharply as the terminal allows."""
     pixels = np.asarray(image.convert("RGB").resize((2 * columns, 2 * rows)), np.float32)
+    if look.colours in (16, 256):
+        pixels = _vivid(pixels)
     quarters = pixels.reshape(rows, 2, columns, 2, 3).swapaxes(1, 2).reshape(rows, columns, 4, 3)
     means = quarters.mean(axis=2)
     if not look.colours:
@@ -40,6 +42,13 @@ def picture_cells(image: "Image", columns: int, rows: int, look: Look) -> Cells:
         colours = look.nearest(means)
         return Cells(np.full((rows, columns), " "), colours, colours)
     return _blends(means) if look.colours == 16 else _quadrants(quarters, look)
+
+
+def _vivid(pixels: Floats) -> Floats:
+    """Brighten and saturate a little, since a small palette has no dark or muted colours."""
+    bright = 255 * (pixels / 255) ** 0.88
+    grey = bright @ OPPONENT_AXES[:, :1]
+    return (grey + 1.35 * (bright - grey)).clip(0, 255).astype(np.float32)
 
 
 def _quadrants(quarters: Floats, look: Look) -> Cells:
@@ -68,7 +77,7 @@ def _mixes() -> tuple[Cells, Floats]:
     mixes = [(" ", 0.0, n, n) for n in range(16)] + [
         (glyph, cover, ink, paper)
         for paper, ink in combinations(range(16), 2)
-        if np.linalg.norm((basic[ink] - basic[paper]) @ OPPONENT_AXES) < 170
+        if np.linalg.norm((basic[ink] - basic[paper]) @ OPPONENT_AXES) < 210
         for glyph, cover in (("░", 0.25), ("▒", 0.5), ("▓", 0.75))
     ]
     glyphs, covers, inks, papers = map(np.array, zip(*mixes, strict=True))

@@ -17,6 +17,9 @@ class Cells(NamedTuple):
     foreground: Ints
     background: Ints
 
+    def copy(self) -> "Cells":
+        return Cells(self.glyphs.copy(), self.foreground.copy(), self.background.copy())
+
     def line(self, row: int, look: Look) -> Line:
         """One row, with equal neighbours merged: each segment costs some 25 bytes to send."""
         text = "".join(self.glyphs[row].tolist())

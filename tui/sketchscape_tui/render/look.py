@@ -30,7 +30,7 @@ _TRUECOLOUR_TERMS = {
 
 # Lightness and two axes of hue. Hue counts for more than it does in the eye, because a small
 # palette is rich in greys, and would otherwise turn every forest and lake into one of them.
-OPPONENT_AXES = np.array([[0.3, 0.59, 0.11], [0.6, -0.6, 0], [0.25, 0.25, -0.5]], np.float32).T
+OPPONENT_AXES = np.array([[0.3, 0.59, 0.11], [0.8, -0.8, 0], [0.35, 0.35, -0.7]], np.float32).T
 
 
 @dataclass(frozen=True, slots=True)
