@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import psutil
 
-_MAIN = "from sketchscape_tui.commands import main; main()"
 _SAMPLE_SECONDS = 0.05
 
 
@@ -23,7 +22,7 @@ class Run(NamedTuple):
 
 
 def run_index(library: Path, *arguments: str | Path) -> Run:
-    command = [sys.executable, "-c", _MAIN, "index", "--library", library, *arguments]
+    command = [sys.executable, "-m", "sketchscape_tui", "index", "--library", library, *arguments]
     samples = [[0]]
     ended = threading.Event()
 

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 import psutil
 import pytest
 
-MAIN = [sys.executable, "-c", "from sketchscape_tui.commands import main; main()"]
+MAIN = [sys.executable, "-m", "sketchscape_tui"]
 NASTY = "[red]\x1b[2J\n\udce9"
 SPELT_OUT = rb"[red]\x1b[2J\n\xe9"
 
