@@ -58,8 +58,9 @@ def generate(folder: Path, count: int, sources: Sequence[Path] = (), *, lean: bo
 class _Originals:
     def __init__(self, db: sqlite3.Connection, lean: bool) -> None:
         rows = db.execute(
-            "SELECT id, fingerprint, model, width, height, taken, dated, present, planes, label_map,"
-            " colour_map, miniature, jpeg, packed FROM photos JOIN probabilities ON id = probabilities.photo"
+            "SELECT id, fingerprint, model, width, height, taken, dated, present, planes,"
+            " label_map, colour_map, miniature, jpeg, packed"
+            " FROM photos JOIN probabilities ON id = probabilities.photo"
             " JOIN maps USING (photo) JOIN thumbnails USING (photo) JOIN features USING (photo)"
             " ORDER BY fingerprint"
         ).fetchall()
@@ -126,7 +127,7 @@ def _sampling(pairs: Ints, random: np.random.Generator) -> tuple[Ints, Ints, Int
     is_top = down < uniform(0.4, 1.2) + wave(across, 0.12)
     places = (np.where(is_top, top, bottom) for top, bottom in zip(crop(), crop(), strict=True))
     rows, columns = ((place * CELLS).astype(np.int64).clip(0, CELLS - 1) for place in places)
-    return np.where(is_top, *pairs[..., None, None]), rows, columns
+    return np.where(is_top, pairs[0, :, None, None], pairs[1, :, None, None]), rows, columns
 
 
 def main() -> None:

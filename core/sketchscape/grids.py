@@ -31,7 +31,8 @@ def stretch(grid: NDArray[Scalar], side: int = CELLS) -> NDArray[Scalar]:
     array([1, 1, 2, 2])
     """
     rows, columns = ((2 * np.arange(side) + 1) * size // (2 * side) for size in grid.shape[-2:])
-    return grid.take(rows, axis=-2).take(columns, axis=-1)
+    stretched: NDArray[Scalar] = grid.take(rows, axis=-2).take(columns, axis=-1)
+    return stretched
 
 
 def pool(grid: NDArray[np.generic], side: int) -> Floats:
@@ -43,7 +44,8 @@ def pool(grid: NDArray[np.generic], side: int) -> Floats:
     step = grid.shape[-1] // side
     # Two matrix products are several times quicker than a mean over short strided axes.
     average = np.repeat(np.eye(side, dtype=np.float32), step, axis=0) / np.float32(step)
-    return average.T @ grid.astype(np.float32, copy=False) @ average
+    pooled: Floats = average.T @ grid.astype(np.float32, copy=False) @ average
+    return pooled
 
 
 def one_hot(grid: Bytes, codes: int) -> Mask:

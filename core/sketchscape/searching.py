@@ -5,7 +5,7 @@ import numpy as np
 from sketchscape import matching
 from sketchscape.errors import QueryError
 from sketchscape.labelling import Model
-from sketchscape.learning.recall import recall
+from sketchscape.learning import recall
 from sketchscape.matching.ranking import Ranking
 from sketchscape.results import Filters, Match
 from sketchscape.sketching.mix import Mix
@@ -23,15 +23,18 @@ def search(
     filters: Filters,
 ) -> list[Match]:
     _check_top(top)
+    if isinstance(query, Sketch) and query.is_blank:
+        raise QueryError("the sketch is empty: nothing is painted")
     query = query.in_vocabulary(snapshot.vocabulary)
     for label in query.shares if isinstance(query, Mix) else ():
         if not model.knows(label):
             raise QueryError(f"this library's {model.name} labeller has no label {label.name!r}")
     candidates = snapshot.candidates(filters)
-    ranking = matching.rank(query, candidates, top, matcher)
     remembered: set[int] = set()
-    if isinstance(query, Sketch) and matcher in (None, "tolerant"):
-        ranking, remembered = recall(query, ranking, snapshot.finds, candidates, top)
+    if isinstance(query, Sketch) and matcher in (None, "tolerant") and len(snapshot.finds.photos):
+        ranking, remembered = recall.rank(query, candidates, top, snapshot.finds)
+    else:
+        ranking = matching.rank(query, candidates, top, matcher)
     return _matches(snapshot, ranking, filters, remembered)[:top]
 
 

@@ -8,9 +8,10 @@ import xxhash
 
 from sketchscape.labels import Vocabulary
 from sketchscape.learning.corrections import load_corrections
-from sketchscape.learning.finds import Outlines, load_outlines
+from sketchscape.learning.finds import load_outlines
 from sketchscape.learning.heads import summarise_taught
 from sketchscape.learning.lessons import Brush, load_brushes, vocabulary_of
+from sketchscape.learning.outlines import Outlines
 from sketchscape.matching import filtering, summaries
 from sketchscape.matching.catalogue import Catalogue
 from sketchscape.matching.ranking import Candidates
@@ -59,7 +60,7 @@ class Snapshots:
         revision = self._database.revision()  # first, so that a change meanwhile is not missed
         with self._database.reading() as db:
             brushes, corrections, finds = load_brushes(db), load_corrections(db), load_outlines(db)
-        builders: dict[str, Builder] = {f"photos-{summaries.VERSION}": summaries.summarise_photos}
+        builders: dict[str, Builder] = {f"photos-{summaries.version()}": summaries.summarise_photos}
         for brush in brushes:
             builders[_name(brush)] = partial(summarise_taught, brush.head, brush.model)
         self._derived = {
@@ -76,4 +77,4 @@ class Snapshots:
 
 def _name(brush: Brush) -> str:
     digest = xxhash.xxh3_64_hexdigest(brush.head.tobytes() + brush.model.encode())
-    return f"taught-{summaries.VERSION}-{brush.label.code}-{digest}"
+    return f"taught-{summaries.version()}-{brush.label.code}-{digest}"

@@ -1,45 +1,19 @@
 """Remembered finds: pairs of a sketch and the photo that it meant."""
 
-import json
 import sqlite3
-from dataclasses import dataclass
 
 import numpy as np
 
 from sketchscape.errors import QueryError
-from sketchscape.grids import BLOCKS, CELLS, UNPAINTED, Bytes, Ints
-from sketchscape.labels import FAMILIES, Label
+from sketchscape.grids import UNPAINTED
+from sketchscape.labels import Label, Vocabulary
+from sketchscape.learning.outlines import OUTLINE_LENGTH, Outlines, outline
 from sketchscape.results import Photo
 from sketchscape.sketching.sketch import Sketch
 from sketchscape.storage import packing, photos
 
 MOST_PER_PHOTO = 8
 """A photo keeps its latest finds, so that storage is bounded by the size of the library."""
-
-KIN = np.arange(UNPAINTED + 1, dtype=np.uint8)
-"""Each code's family, or itself."""
-for _family in FAMILIES:
-    KIN[list(_family.members)] = _family.code
-
-
-@dataclass(frozen=True)
-class Outlines:
-    """Every find of a photo that is in the library, reduced for a quick comparison."""
-
-    photos: Ints
-    grids: Bytes
-    """(64 blocks, finds)."""
-
-
-def outline(labels: Bytes) -> Bytes:
-    """The family that is painted most in each of the 8x8 blocks, however thinly: (64,)."""
-    step = CELLS // BLOCKS
-    blocks = KIN[labels].reshape(BLOCKS, step, BLOCKS, step).swapaxes(1, 2).reshape(BLOCKS**2, -1)
-    codes = np.unique(blocks)
-    counts = (blocks == codes[:, None, None]).sum(axis=2).astype(np.float32)
-    counts[codes == UNPAINTED] = 0.5
-    most: Bytes = codes[counts.argmax(axis=0)]
-    return most
 
 
 def remember(db: sqlite3.Connection, sketch: Sketch, photo: Photo) -> None:
@@ -49,7 +23,7 @@ def remember(db: sqlite3.Connection, sketch: Sketch, photo: Photo) -> None:
     fingerprint = photos.look_up(db, "photos", "fingerprint", photo)
     db.execute(
         "INSERT INTO finds (fingerprint, outline, labels, colours) VALUES (?, ?, ?, ?)",
-        (fingerprint, outline(sketch.labels).tobytes(), *_packed(sketch)),
+        (fingerprint, *_packed(sketch)),
     )
     db.execute(
         "DELETE FROM finds WHERE id IN"
@@ -73,38 +47,26 @@ def forget(db: sqlite3.Connection, photo: Photo, sketch: Sketch | None = None) -
     return len(doomed)
 
 
-def erase_label(db: sqlite3.Connection, label: Label) -> None:
+def erase_label(db: sqlite3.Connection, label: Label, vocabulary: Vocabulary) -> None:
     """Unpaint a label in every find, and drop the finds that had nothing else."""
-    for find, packed, colours in db.execute("SELECT id, labels, colours FROM finds").fetchall():
-        labels = packing.unpack_label_map(packed)
+    for find, *packed in db.execute("SELECT id, labels, colours FROM finds").fetchall():
+        labels, colours = packing.unpack_label_maps(packed)
         if (painted := labels == label.code).any():
-            labels = np.where(painted, np.uint8(UNPAINTED), labels)
-            if (labels & packing.unpack_label_map(colours) == UNPAINTED).all():
+            rest = Sketch(np.where(painted, np.uint8(UNPAINTED), labels), colours, vocabulary)
+            if rest.is_blank:
                 db.execute("DELETE FROM finds WHERE id = ?", [find])
-            db.execute(
-                "UPDATE finds SET outline = ?, labels = ? WHERE id = ?",
-                (outline(labels).tobytes(), packing.pack_label_map(labels), find),
-            )
+            else:
+                update = "UPDATE finds SET (outline, labels, colours) = (?, ?, ?) WHERE id = ?"
+                db.execute(update, (*_packed(rest), find))
 
 
 def load_outlines(db: sqlite3.Connection) -> Outlines:
-    rows = db.execute(
-        "SELECT photos.id, outline FROM finds CROSS JOIN photos USING (fingerprint)"
-    ).fetchall()
-    grids = packing.unpack_bytes([grid for _, grid in rows], BLOCKS**2)
-    return Outlines(np.array([photo for photo, _ in rows], np.int64), grids.T.copy())
+    """The finds of every photo that is in the library."""
+    query = "SELECT photos.id, outline FROM finds CROSS JOIN photos USING (fingerprint)"
+    rows = db.execute(query).fetchall()
+    grids = packing.unpack_bytes([grid for _, grid in rows], OUTLINE_LENGTH)
+    return Outlines(np.array([photo for photo, _ in rows], np.int64), grids)
 
 
-def load_finds(db: sqlite3.Connection, ids: Ints) -> tuple[Ints, Bytes, Bytes]:
-    """Give the finds of some photos: each one's place in `ids`, its labels and its colours."""
-    rows = db.execute(
-        "SELECT wanted.key, labels, colours FROM json_each(?) AS wanted"
-        " CROSS JOIN photos ON photos.id = wanted.value CROSS JOIN finds USING (fingerprint)",
-        [json.dumps(ids.tolist())],
-    ).fetchall()
-    labels, colours = (packing.unpack_label_maps([row[layer] for row in rows]) for layer in (1, 2))
-    return np.array([row[0] for row in rows], np.int64), labels, colours
-
-
-def _packed(sketch: Sketch) -> tuple[bytes, bytes]:
-    return packing.pack_label_map(sketch.labels), packing.pack_label_map(sketch.colours)
+def _packed(sketch: Sketch) -> tuple[bytes, ...]:
+    return outline(sketch).tobytes(), *map(packing.pack_label_map, (sketch.labels, sketch.colours))

@@ -6,8 +6,9 @@ import numpy as np
 
 from sketchscape.grids import CELLS, PATCHES, Floats, Ints, pool
 from sketchscape.labelling.base import FEATURES
-from sketchscape.matching.evidence import coarse_doubt
+from sketchscape.matching.evidence import as_bytes, coarse_doubt
 from sketchscape.matching.summaries import ZONES
+from sketchscape.matching.tuning import bundled_tuning
 from sketchscape.storage import photos
 from sketchscape.storage.derived import Segment
 
@@ -32,10 +33,11 @@ def summarise_taught(head: Floats, model: str, db: sqlite3.Connection, ids: Ints
     for batch in np.split(np.arange(len(ids)), range(16, len(ids), 16)):  # to stay in the cache
         # Features from any other model mean nothing to this head.
         usable, features = photos.load_features(db, ids[batch], model)
-        planes[batch[usable]] = np.rint(255 * apply_head(head, features))
+        planes[batch[usable]] = as_bytes(apply_head(head, features))
+    credit = planes.reshape(len(ids), -1) * np.float32(1 / 255)
     areas = pool(planes > 127, ZONES) * (CELLS // ZONES) ** 2
     return {
-        "doubt": coarse_doubt(planes * np.float32(1 / 255)).T,
+        "doubt": as_bytes(coarse_doubt(bundled_tuning(), credit)).T,
         "areas": areas.reshape(len(ids), -1).T.astype(np.uint16),
         "plane": planes.reshape(-1).view(f"V{PATCHES**2}"),
     }

@@ -1,2 +1,82 @@
-def recall(query, ranking, finds, candidates, top):
-    return ranking, set()
+"""Letting remembered finds raise their photos in a tolerant search.
+
+Mukunoki added each find as one more label map of its photo and took the best score. Sketches
+resemble one another more than they do photos, so remembered photos then crowded out all others.
+Here finds only amend the photo's own map, and win outright only for much the same sketch.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from sketchscape.grids import PATCHES, UNPAINTED, Bytes, Floats
+from sketchscape.labels import BUILT_IN, FIRST_TAUGHT_CODE, LABELS, Label
+from sketchscape.learning.outlines import Outlines
+from sketchscape.matching.ranking import Candidates, Ranking
+from sketchscape.matching.tolerant import Scorer
+from sketchscape.matching.tuning import bundled_tuning
+from sketchscape.sketching.sketch import Sketch
+
+OWN_WEIGHT = 2.0
+"""A photo's own map counts as this many finds."""
+HABIT = 0.3
+"""The extra odds of being sought that the remembered photos share between them."""
+MOST_HABIT = 8.0
+"""The most that one photo's share can multiply its odds by."""
+SAME_SKETCH = (0.85, 0.97)
+"""Between these likenesses, a sketch turns from another one into the remembered one."""
+_RECALLED = 12
+
+_MEMBER_SHARES = np.array(
+    [
+        [(label.code in brush.members) / len(brush.members) for brush in BUILT_IN]
+        for label in LABELS
+    ],
+    np.float32,
+)
+
+
+def rank(
+    sketch: Sketch, candidates: Candidates, top: int, finds: Outlines
+) -> tuple[Ranking, set[int]]:
+    """Rank as `tolerant.rank` does, and say which photos a find has raised."""
+    scorer = Scorer(sketch, candidates.catalogue)
+    ids = scorer.shortlist(candidates, top)
+    costs = scorer.costs(ids)
+
+    # Look again at the photos with the most similar finds, and at those that already rank high.
+    likeness = finds.likeness(sketch) * candidates.allowed[finds.photos]
+    nearest = np.argsort(-likeness, kind="stable")[:_RECALLED]
+    leaders = ids[np.argsort(costs, kind="stable")[:_RECALLED]]
+    wanted = np.append(finds.photos[nearest[likeness[nearest] > 0]], leaders)
+    chosen = np.flatnonzero(np.isin(finds.photos, wanted))
+    recalled, owners = np.unique(finds.photos[chosen], return_inverse=True)
+    if not len(recalled):
+        return candidates.ranked(ids, scorer.scores(costs), top), set()
+
+    own = scorer.credit(recalled)
+    is_owner = (owners == np.arange(len(recalled))[:, None]).astype(np.float32)
+    amended = _amended(own, scorer.labels, finds.grids[chosen, : PATCHES**2], is_owner)
+    usual = scorer.costs_given(recalled, own)
+    lowered = np.minimum(usual, scorer.costs_given(recalled, amended))
+    habit = HABIT * np.count_nonzero(candidates.allowed) / finds.photo_count
+    lowered -= np.log1p(min(habit, MOST_HABIT))
+    sameness = np.interp((is_owner * likeness[chosen]).max(axis=1), SAME_SKETCH, (0, 1))
+    lead = min(costs.min(), lowered.min()) - 1
+    lowered += sameness * (lead - lowered)
+
+    others = ~np.isin(ids, recalled)
+    ids, costs = np.append(ids[others], recalled), np.append(costs[others], lowered)
+    return candidates.ranked(ids, scorer.scores(costs), top), set(recalled.tolist())
+
+
+def _amended(own: Floats, labels: Sequence[Label], grids: Bytes, is_owner: Floats) -> Floats:
+    """Blend (labels, photos, 256) credit with the (finds, 256) grids that each photo owns."""
+    credit_for_code = np.zeros((len(labels), UNPAINTED + 1), np.float32)
+    for row, label in zip(credit_for_code, labels, strict=True):
+        if label.code < FIRST_TAUGHT_CODE:
+            row[:FIRST_TAUGHT_CODE] = bundled_tuning().credit[label.code] @ _MEMBER_SHARES
+        row[label.code] = 1
+    votes, voters = is_owner @ credit_for_code[:, grids], is_owner @ (grids != UNPAINTED)
+    amended: Floats = (OWN_WEIGHT * own + votes) / (OWN_WEIGHT + voters)
+    return amended

@@ -50,8 +50,9 @@ def rename_label(db: sqlite3.Connection, old: str, new: str) -> Label:
 
 def remove_label(db: sqlite3.Connection, name: str) -> None:
     label = _taught(db, name)
+    # The next label to be taught may get its code.
+    finds.erase_label(db, label, vocabulary_of(load_brushes(db)))
     db.execute("DELETE FROM taught_labels WHERE code = ?", [label.code])
-    finds.erase_label(db, label)  # because the next label to be taught may get its code
 
 
 def _taught(db: sqlite3.Connection, name: str) -> Label:

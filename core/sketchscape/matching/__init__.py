@@ -22,6 +22,4 @@ def rank(query: Sketch | Mix, candidates: Candidates, top: int, matcher: str | N
         if matcher not in (None, "proportions"):
             raise QueryError(f"a mix has no places for the {matcher} matcher to compare")
         return proportions.rank(query, candidates, top)
-    if query.is_blank:
-        raise QueryError("the sketch is empty: nothing is painted")
     return MATCHERS[matcher or DEFAULT_MATCHER](query, candidates, top)

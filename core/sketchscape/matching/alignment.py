@@ -1,49 +1,61 @@
-"""The places in a photo that each part of a sketch may really have meant."""
+"""Comparing a sketch with photos under each likely zoom and shift, of all of it and of a label."""
+
+from typing import Any
 
 import numpy as np
 
-from sketchscape.grids import CELLS, PATCHES, Floats
+from sketchscape.grids import PATCHES, Floats
+from sketchscape.matching.emphasis import Emphasis
+from sketchscape.matching.evidence import doubt
+from sketchscape.matching.tuning import Array, Tuning
 
-SHIFTS = np.arange(-3, 4, dtype=np.float32) * 3
-ZOOMS = np.exp(np.array([-0.12, 0, 0.12], np.float32))
-SHIFT_DEVIATION = 4.0
-ZOOM_DEVIATION = 0.12
-SLIP_DEVIATION = 2.0
-SHARPNESS = 25.0
+SHIFTS = np.arange(-3, 4, dtype=np.float32) * 0.75
+"""Along each axis, in patches."""
+ZOOMS = np.exp(np.array([-0.14, 0, 0.14], np.float32))
 
-
-def _resampling() -> Floats:
-    """(zooms * shifts * 16, 64): where on one axis each cell lands, shared between two patches."""
-    middle = (CELLS - 1) / 2
-    cells = (np.arange(CELLS) - middle) * ZOOMS[:, None, None] + middle + SHIFTS[:, None]
-    patches = ((cells + 0.5) * PATCHES / CELLS - 0.5).clip(0, PATCHES - 1)
-    weights = 1 - np.abs(patches[:, :, None, :] - np.arange(PATCHES)[:, None])
-    matrix: Floats = weights.clip(0).reshape(len(ZOOMS), -1, CELLS).astype(np.float32)
-    return matrix
+_NEGLIGIBLE = 30  # nats; odds any smaller would only make for slow, subnormal floats
 
 
-def _gaussian(offsets: Floats, deviation: float) -> Floats:
-    weights = np.exp(-0.5 * (offsets / deviation) ** 2)
-    normalised: Floats = weights / weights.sum(axis=0)
-    return normalised
+def _moves() -> Floats:
+    """(zooms, shifts * 16, 16): where on one axis each patch lands, shared between two patches."""
+    middle = (PATCHES - 1) / 2
+    patches = np.arange(PATCHES, dtype=np.float32)
+    landings = ((patches - middle) * ZOOMS[:, None, None] + middle + SHIFTS[:, None]).clip(
+        0, PATCHES - 1
+    )
+    shares: Floats = (1 - np.abs(landings[:, :, None, :] - patches[:, None])).clip(0)
+    return shares.reshape(len(ZOOMS), -1, PATCHES)
 
 
-_RESAMPLING = _resampling()
-_SHIFT_ODDS = _gaussian(SHIFTS, SHIFT_DEVIATION)
-_PRIOR = np.kron(_gaussian(np.log(ZOOMS), ZOOM_DEVIATION), np.kron(_SHIFT_ODDS, _SHIFT_ODDS))
-_SLIP = np.kron(*[_gaussian(SHIFTS[:, None] - SHIFTS, SLIP_DEVIATION)] * 2)
+_MOVES = _moves()
 
 
-def placements(weights: Floats) -> Floats:
-    """Lay (parts, 64, 64) weights over a photo's patches in every way: (parts, 256, placements)."""
-    moved = _RESAMPLING @ weights[:, None] @ _RESAMPLING.transpose(0, 2, 1)
-    moved = moved.reshape(len(weights), len(ZOOMS), len(SHIFTS), PATCHES, len(SHIFTS), PATCHES)
-    return moved.transpose(0, 3, 5, 1, 2, 4).reshape(len(weights), PATCHES**2, -1)
+def placed(weights: Array, xp: Any = np) -> Array:
+    """Move (labels, 256) weights in every way: (labels, 256, zooms * shifts * shifts)."""
+    moves = xp.asarray(_MOVES)
+    moved = moves @ weights.reshape(-1, 1, PATCHES, PATCHES) @ moves.mT
+    moved = moved.reshape(-1, len(ZOOMS), len(SHIFTS), PATCHES, len(SHIFTS), PATCHES)
+    return xp.moveaxis(moved, (3, 5), (1, 2)).reshape(len(weights), PATCHES**2, -1)
 
 
-def agreement(evidence: Floats, placed: Floats) -> Floats:
-    """Average (parts, photos, 256) log evidence over the placements, the likeliest counting most."""
-    odds = np.exp(SHARPNESS * (evidence @ placed), dtype=np.float32)
-    odds = (odds.reshape(-1, len(_SLIP)) @ _SLIP).reshape(odds.shape)
-    mean: Floats = np.log(odds.prod(axis=0) @ _PRIOR + 1e-38) / SHARPNESS
-    return mean
+class Alignment:
+    """A sketch in all of its placements."""
+
+    def __init__(self, tuning: Tuning, emphasis: Emphasis, xp: Any = np) -> None:
+        self._tuning, self._xp = tuning, xp
+        self._on_doubt = placed(emphasis.on_doubt, xp)
+        self._on_credit = placed(emphasis.on_credit, xp)
+
+    def cost(self, credit: Array) -> Array:
+        """How unlikely, in nats, each photo makes the sketch, from (labels, photos, 256) credit."""
+        tuning, xp = self._tuning, self._xp
+        doubts = doubt(credit, tuning.floor, xp)
+        least, odds = self._odds(doubts @ self._on_doubt + credit @ self._on_credit)
+        slipped = (odds.reshape(-1, len(tuning.slip)) @ tuning.slip).reshape(odds.shape)
+        together, odds = self._odds(tuning.placement_cost - xp.log(slipped).sum(0))
+        return least.sum(0) + together - xp.log(odds.sum(-1))
+
+    def _odds(self, costs: Array) -> tuple[Array, Array]:
+        """The least cost over placements, and each placement's odds against that one."""
+        least = self._xp.amin(costs, -1)
+        return least, self._xp.exp((least[..., None] - costs).clip(min=-_NEGLIGIBLE))

@@ -73,13 +73,13 @@ class Catalogue:
         return self.scan(name, list(weights), weigh)
 
     def probabilities(self, ids: Ints) -> Floats:
-        """(photos, built-in labels, 16, 16)."""
+        """(photos, built-in labels, 256)."""
         with self.database.reading() as db:
             probabilities = photos.load_probabilities(db, ids)
         for index, painted in self._corrections_among(ids):
             probabilities[index] *= pool(painted == UNPAINTED, PATCHES)
             probabilities[index] += pool(one_hot(painted, len(LABELS)), PATCHES)
-        return probabilities
+        return probabilities.reshape(len(ids), len(LABELS), PATCHES**2)
 
     def label_maps(self, ids: Ints) -> Bytes:
         """(photos, 64, 64) codes of built-in labels."""
@@ -90,20 +90,21 @@ class Catalogue:
         return label_maps
 
     def taught_probabilities(self, label: Label, ids: Ints) -> Floats:
-        """(photos, 16, 16)."""
+        """(photos, 256)."""
         planes = np.zeros(len(ids), f"V{PATCHES**2}")
         for segment in self._taught[label.code]:
             places = np.searchsorted(segment["id"], ids).clip(max=len(segment["id"]) - 1)
             found = segment["id"][places] == ids
             planes[found] = segment["plane"][places[found]]
-        return planes.view(np.uint8).reshape(-1, PATCHES, PATCHES) * np.float32(1 / 255)
+        return planes.view(np.uint8).reshape(-1, PATCHES**2) * np.float32(1 / 255)
 
     def cells(self, labels: Sequence[Label], ids: Ints) -> Iterator[Mask]:
         """For each label in turn, the (photos, 64, 64) cells that show it."""
         label_maps = self.label_maps(ids)
         for label in labels:
             if label.code in self._taught:
-                yield stretch(self.taught_probabilities(label, ids) > 0.5)
+                shown = self.taught_probabilities(label, ids) > 0.5
+                yield stretch(shown.reshape(-1, PATCHES, PATCHES))
             else:
                 yield label.cells_in(label_maps)
 

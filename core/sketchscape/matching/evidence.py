@@ -1,54 +1,39 @@
-"""How far a photo's label probabilities bear out a painted label, place by place."""
+"""How much a photo's probabilities cast doubt on a painted label or colour, place by place."""
 
-from functools import cache
+from typing import Any
 
 import numpy as np
 
-from sketchscape.grids import BLOCKS, PATCHES, Bytes, Floats
-from sketchscape.labels import BUILT_IN, FIRST_TAUGHT_CODE, LABELS
+from sketchscape.grids import BLOCKS, Bytes
+from sketchscape.matching.tuning import Array, Tuning
 
-FLOOR = 0.05
-"""The credit for any label at all, so that one wrong region cannot sink a photo."""
-FINE_BLUR = 0.5
-COARSE_BLUR = 1.2
-"""Standard deviations, in patches, for the full score and for the first pass."""
-
-_LOOK_ALIKES = {
-    "uc": 0.3, "mr": 0.2, "mt": 0.1, "mn": 0.15, "mg": 0.08, "ao": 0.2, "ar": 0.08, "or": 0.15,
-    "tg": 0.15, "td": 0.25, "gd": 0.25, "go": 0.15, "xt": 0.1, "xm": 0.1, "xr": 0.1, "pa": 0.05,
-}  # fmt: skip
+COLOUR_FLOOR = 0.1
 
 
-def _credit_table() -> Floats:
-    table = np.eye(len(LABELS), dtype=np.float32)
-    for pair, credit in _LOOK_ALIKES.items():
-        one, other = (BUILT_IN.by_glyph[glyph].code for glyph in pair)
-        table[one, other] = table[other, one] = credit
-    return np.array([table[list(brush.members)].max(axis=0) for brush in BUILT_IN])
+def doubt(credit: Array, floor: Array, xp: Any = np) -> Array:
+    """Minus the log of the credit, scaled to run from 0 (borne out) to 1 (no credit)."""
+    return xp.log(floor + (1 - floor) * credit) / xp.log(floor)
 
 
-CREDIT = _credit_table()
-"""(brushes, labels): how far a photo's label counts as the one painted."""
-assert len(CREDIT) == FIRST_TAUGHT_CODE
+def blurred(planes: Array, blur: Array) -> Array:
+    """Apply a (16, side) blur to both axes of (..., 256) planes: (..., side * side)."""
+    before, after = blur.shape
+    across = (planes.reshape(-1, before) @ blur).reshape(-1, before, after)
+    return (blur.T @ across).reshape(*planes.shape[:-1], after * after)
 
 
-@cache
-def blur_matrix(deviation: float, side: int = PATCHES) -> Floats:
-    """(16, side) weights that blur an axis of patches and resample it."""
-    centres = (np.arange(side) + 0.5) * PATCHES / side - 0.5
-    weights = np.exp(-0.5 * ((np.arange(PATCHES)[:, None] - centres) / deviation) ** 2)
-    matrix: Floats = (weights / weights.sum(axis=0)).astype(np.float32)
-    return matrix
+def coarse_doubt(tuning: Tuning, credit: Array, xp: Any = np) -> Array:
+    """What the first pass knows of (..., 256) credit: (..., 64)."""
+    return doubt(blurred(credit, tuning.coarse_blur), tuning.floor, xp)
 
 
-def log_evidence(credit: Floats, deviation: float, side: int = PATCHES) -> Floats:
-    """Turn (..., 16, 16) credit from 0 to 1 into (..., side, side) from log(FLOOR) to 0."""
-    blur = blur_matrix(deviation, side)
-    evidence: Floats = np.log(FLOOR + (1 - FLOOR) * (blur.T @ credit @ blur))
-    return evidence
+def colour_doubt(tuning: Tuning, colour_maps: Array, xp: Any = np) -> Array:
+    """From (photos, colours, 8, 8) colour maps, 0 to 255, to (photos, colours, 64)."""
+    credit = tuning.colour_credit @ colour_maps.reshape(len(colour_maps), -1, BLOCKS**2) / 255
+    return doubt(credit.clip(0, 1), xp.asarray(COLOUR_FLOOR), xp)
 
 
-def coarse_doubt(credit: Floats) -> Bytes:
-    """The first pass's form of (..., 16, 16) credit: (..., 64), 0 for sure and 255 for none."""
-    doubt = log_evidence(credit, COARSE_BLUR, BLOCKS) * np.float32(255 / np.log(FLOOR))
-    return np.rint(doubt.clip(0, 255)).astype(np.uint8).reshape(*credit.shape[:-2], -1)
+def as_bytes(shares: Array) -> Bytes:
+    """Store values from 0 to 1."""
+    stored: Bytes = np.rint(255 * shares.clip(0, 1)).astype(np.uint8)
+    return stored

@@ -27,7 +27,8 @@ def rank(sketch: Sketch, candidates: Candidates, top: int) -> Ranking:
         "areas",
         list(regions),
         lambda label, areas: np.minimum(areas, painted[label]).sum(axis=0, dtype=np.uint16),
-    ) / sum(map(np.count_nonzero, regions.values()))
+    )
+    ceilings /= sum(map(np.count_nonzero, regions.values()))
     ranking = Ranking(np.empty(0, np.int64), np.empty(0, np.float32))
     examined, wanted = 0, max(top, _BATCH)
     while len(ids := candidates.best(ceilings, wanted)[examined:]):
@@ -48,4 +49,6 @@ def similarity(regions: Collection[Mask], shown: Iterable[Mask]) -> Floats:
         np.bitwise_count(np.packbits(cells & region).reshape(len(cells), -1).view(np.uint64))
         for region, cells in zip(regions, shown, strict=True)
     )
-    return np.divide(np.sum(matches, axis=1), sum(map(np.count_nonzero, regions)), dtype=np.float32)
+    painted = sum(map(np.count_nonzero, regions))
+    shares: Floats = np.divide(np.sum(matches, axis=1), painted, dtype=np.float32)
+    return shares

@@ -5,14 +5,15 @@ import sqlite3
 import numpy as np
 from numpy.typing import NDArray
 
-from sketchscape.grids import BLOCKS, CELLS, PATCHES, Bytes, Floats, Ints
+from sketchscape.grids import CELLS, Bytes, Floats, Ints
 from sketchscape.labels import BUILT_IN, LABELS
-from sketchscape.matching.evidence import CREDIT, coarse_doubt
+from sketchscape.matching.evidence import as_bytes, coarse_doubt, colour_doubt
+from sketchscape.matching.tuning import bundled_tuning, tuning_id
 from sketchscape.storage import photos
 from sketchscape.storage.derived import Segment
 
-VERSION = 1
-"""Raise it with any change to what a summary holds, or to evidence.py's numbers."""
+_LAYOUT = 1
+"""Raise it with any change to how a summary is made."""
 
 ZONES = 4
 """The side of the grid over which a label's cells are counted."""
@@ -25,11 +26,16 @@ _MEMBERSHIP = np.array(
 )
 
 
+def version() -> str:
+    """Part of the name of every file of summaries, so that outdated ones are rebuilt."""
+    return f"{_LAYOUT}-{tuning_id()}"
+
+
 def summarise_photos(db: sqlite3.Connection, ids: Ints) -> Segment:
     """Everything that depends on the photo alone, with photos on the last axis."""
     facts = photos.select(db, "photos", "fingerprint, taken, width - height", ids)
     keys = (int.from_bytes((fingerprint or b"")[:7]) for fingerprint, _, _ in facts)
-    colours = photos.load_colour_maps(db, ids).reshape(len(ids), -1, BLOCKS**2)
+    colours = as_bytes(colour_doubt(bundled_tuning(), photos.load_colour_maps(db, ids)))
     return {
         "tie_break": np.fromiter(keys, np.int64),
         "taken": np.array([taken or 0 for _, taken, _ in facts], np.int64),
@@ -41,9 +47,9 @@ def summarise_photos(db: sqlite3.Connection, ids: Ints) -> Segment:
 
 def summarise_labels(probabilities: Floats, label_maps: Bytes) -> Segment:
     """Each built-in brush's "doubt", (brushes, 64, photos), and "areas", (brushes, 16, photos)."""
-    count = len(probabilities)
-    credit = CREDIT @ probabilities.reshape(count, len(LABELS), -1)
-    doubt = coarse_doubt(credit.reshape(count, -1, PATCHES, PATCHES))
+    tuning = bundled_tuning()
+    planes = probabilities.reshape(len(probabilities), len(LABELS), -1)
+    doubt = as_bytes(coarse_doubt(tuning, tuning.credit @ planes))
     areas = _MEMBERSHIP @ np.array([zone_areas(grid, len(LABELS)) for grid in label_maps])
     return {"doubt": np.moveaxis(doubt, 0, -1), "areas": np.moveaxis(areas, 0, -1)}
 

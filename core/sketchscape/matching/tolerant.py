@@ -1,38 +1,91 @@
-"""The default matcher, which forgives a wrong label in the photo or sketch, and a wrong place."""
+"""The default matcher. It forgives a wrong label in the photo or the sketch, and a wrong place.
+
+A first pass over 8x8 summaries picks a shortlist, which is then aligned with the sketch at 16x16.
+"""
 
 import numpy as np
 
-from sketchscape.grids import BLOCKS, PATCHES, Floats, Ints, Mask, pool
-from sketchscape.labels import FIRST_TAUGHT_CODE, LABELS, Label
-from sketchscape.matching import alignment
+from sketchscape.grids import PATCHES, Floats, Ints
+from sketchscape.labels import FIRST_TAUGHT_CODE
+from sketchscape.matching.alignment import Alignment
 from sketchscape.matching.catalogue import Catalogue
-from sketchscape.matching.evidence import CREDIT, FINE_BLUR, FLOOR, log_evidence
+from sketchscape.matching.emphasis import colour_emphasis, emphasis
 from sketchscape.matching.ranking import Candidates, Ranking
+from sketchscape.matching.tuning import bundled_tuning
 from sketchscape.sketching.sketch import Sketch
 
-SHORTLIST = 600
+SHORTLIST = 500
+_MOST_ROWS = 160
+"""The first pass reads only the rows of the summaries that it weighs most."""
+_BATCH = 64
+"""Photos aligned at a time, so that their arrays stay in the processor's cache."""
 
 
 def rank(sketch: Sketch, candidates: Candidates, top: int) -> Ranking:
-    catalogue = candidates.catalogue
-    regions = sketch.label_regions()
-    weights = _cell_weights(regions)
-    rough = catalogue.weighted_sum(
-        "doubt", dict(zip(regions, pool(weights, BLOCKS) * 64, strict=True))
-    )
-    ids = candidates.best(-rough, max(SHORTLIST, 2 * top))
-    if not regions or not len(ids):
-        return candidates.ranked(ids, np.zeros(len(ids), np.float32), top)
-    probabilities = catalogue.probabilities(ids).reshape(len(ids), len(LABELS), -1)
-    credit = (CREDIT[[label.code for label in regions]] @ probabilities).transpose(1, 0, 2)
-    evidence = log_evidence(credit.reshape(len(regions), -1, PATCHES, PATCHES), FINE_BLUR)
-    scores = np.exp(
-        alignment.agreement(evidence.reshape(credit.shape), alignment.placements(weights))
-    )
-    return candidates.ranked(ids, scores, top)
+    scorer = Scorer(sketch, candidates.catalogue)
+    ids = scorer.shortlist(candidates, top)
+    return candidates.ranked(ids, scorer.scores(scorer.costs(ids)), top)
 
 
-def _cell_weights(regions: dict[Label, Mask]) -> Floats:
-    masks = np.array(list(regions.values()), np.float32).reshape(-1, 64, 64)
-    weights = masks / np.sqrt(masks.sum(axis=(1, 2), keepdims=True))
-    return weights / weights.sum()
+class Scorer:
+    """One sketch, ready to be compared with the photos of a catalogue."""
+
+    def __init__(self, sketch: Sketch, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        self._tuning = tuning = bundled_tuning()
+        regions, colours = sketch.label_regions(), sketch.colour_regions()
+        self.labels = list(regions)
+        # The costs of a photo that is all that the sketch says, and of one that is none of it.
+        self._least = self._most = 0.0
+        self._colour_costs = np.zeros(catalogue.size, np.float32)
+        if regions:
+            self._emphasis = on_doubt, on_credit, _ = emphasis(tuning, regions)
+            self._alignment = Alignment(tuning, self._emphasis)
+            self._least = on_credit.clip(max=0).sum()
+            self._most = np.maximum(on_doubt, on_credit).sum()
+        if colours:
+            weights = colour_emphasis(tuning, colours)
+            self._colour_costs = catalogue.weighted_sum(
+                "colours", dict(zip(colours, weights / 255, strict=True))
+            )
+            self._most += weights.sum()
+
+    def shortlist(self, candidates: Candidates, top: int) -> Ints:
+        """The photos that are worth scoring in full."""
+        return candidates.best(-self.rough_costs(), max(SHORTLIST, 2 * top))
+
+    def scores(self, costs: Floats) -> Floats:
+        """Turn costs into scores from 0 to 1."""
+        return ((self._most - costs) / np.float32(self._most - self._least)).clip(0, 1)
+
+    def costs(self, ids: Ints) -> Floats:
+        """How unlikely, in nats, each photo makes the sketch."""
+        batches = np.split(ids, range(_BATCH, len(ids), _BATCH))
+        return np.concatenate([self.costs_given(batch, self.credit(batch)) for batch in batches])
+
+    def costs_given(self, ids: Ints, credit: Floats) -> Floats:
+        """The same, were the photos' (labels, photos, 256) credit as given."""
+        costs: Floats = self._colour_costs[ids]
+        return costs + self._alignment.cost(credit) if credit.size else costs
+
+    def credit(self, ids: Ints) -> Floats:
+        """How far each patch of each photo counts as each painted label: (labels, photos, 256)."""
+        built_in = [label.code for label in self.labels if label.code < FIRST_TAUGHT_CODE]
+        credit = np.empty((len(self.labels), len(ids), PATCHES**2), np.float32)
+        np.matmul(
+            self._tuning.credit[built_in],
+            self._catalogue.probabilities(ids),
+            out=credit[: len(built_in)].swapaxes(0, 1),
+        )
+        for index in range(len(built_in), len(self.labels)):
+            credit[index] = self._catalogue.taught_probabilities(self.labels[index], ids)
+        return credit
+
+    def rough_costs(self) -> Floats:
+        """The first pass's cost of every photo, by id."""
+        if not self.labels:
+            return self._colour_costs
+        weights = self._emphasis.on_coarse_doubt / 255
+        weights.flat[np.argsort(np.abs(weights), axis=None)[:-_MOST_ROWS]] = 0
+        rough = self._catalogue.weighted_sum("doubt", dict(zip(self.labels, weights, strict=True)))
+        return rough + self._colour_costs

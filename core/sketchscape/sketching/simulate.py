@@ -56,6 +56,14 @@ def _stroke(region: Mask, random: Random) -> Mask:
     return thick
 
 
+def _dab(region: Mask, random: Random) -> Mask:
+    """A few touches of a square brush."""
+    touches = np.zeros_like(region)
+    touches[tuple(random.choice(np.argwhere(region), random.integers(1, 5)).T)] = True
+    dabs: Mask = ndimage.maximum_filter(touches, size=random.integers(2, 12))
+    return dabs
+
+
 def _outline(region: Mask, random: Random) -> Mask:
     inside: Mask = ndimage.binary_erosion(region, iterations=random.integers(1, 4))
     return region & ~inside
@@ -84,6 +92,8 @@ STYLES = {
     "unfinished": Style(regions=(2, 2)),
     "typed": Style(regions=(5, 8), error=0.55, grid=(BLOCKS, BLOCKS)),
     "bands": Style(error=0.7, grid=(BLOCKS, 1)),
+    "words": Style(grid=(4, 2)),
+    "dabs": Style(_dab, regions=(1, 4)),
 }
 
 
@@ -97,9 +107,9 @@ def simulate_sketch(label_map: Bytes, style: str, random: Random) -> Sketch:
     manner = STYLES[style]
     recalled = _distorted(_with_families(label_map, random), manner.error, random)
     regions = _largest_regions(recalled)[: random.integers(*manner.regions, endpoint=True)]
-    grid = blank_grid()
+    grid, unsteadiness = blank_grid(), manner.error * random.uniform(0, 2.5)
     for code, region in regions:
-        slip = random.normal(0, manner.error, 2).round()
+        slip = random.normal(0, unsteadiness, 2).round()
         drawn = ndimage.shift(manner.shape(region, random), slip, order=0, mode="nearest")
         grid[drawn] = _mistaken(code, random) if random.random() < 0.1 * manner.error else code
     return Sketch(grid if manner.grid == (CELLS, CELLS) else _typed(grid, *manner.grid))

@@ -4,7 +4,7 @@
 CREATE TABLE finds (
     id INTEGER PRIMARY KEY,
     fingerprint BLOB NOT NULL,
-    outline BLOB NOT NULL,  -- the sketch at 8x8, to pick out similar ones quickly
+    outline BLOB NOT NULL,  -- all that a search needs of the sketch; see outlines.py
     labels BLOB NOT NULL,
     colours BLOB NOT NULL
 );

@@ -74,9 +74,10 @@ def sketchscape(
 
 
 def main() -> None:
+    """Run the command line, with one line instead of a traceback for what users can cause."""
     recognise_terminal()
     try:
-        app()
+        app(prog_name="sketchscape")
     except SketchscapeError as error:
         say(f"sketchscape: {error}")
         sys.exit(1)

@@ -11,7 +11,8 @@ from sketchscape.locations import LIBRARY_VARIABLE
 from sketchscape.matching import MATCHERS
 
 if TYPE_CHECKING:
-    LabellerName = MatcherName = str
+    LabellerName = str
+    MatcherName = str
 else:  # Typer checks and completes the members of an enumeration.
     LabellerName = StrEnum("LabellerName", list(MODELS))
     MatcherName = StrEnum("MatcherName", list(MATCHERS))

@@ -1,0 +1,143 @@
+"""Time re-ranking, stroke by stroke, in a generated library, against a plain M/N scan."""
+
+import argparse
+import json
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+
+from sketchscape import Library, Sketch
+from sketchscape.grids import BLOCKS, CELLS, UNPAINTED, Bytes
+from sketchscape.matching.tolerant import Scorer
+from sketchscape.sketching.simulate import simulate_sketch
+from sketchscape.sketching.sketch import blank_grid
+from sketchscape.snapshot import Snapshots
+from sketchscape.storage.database import Database
+
+TOP = 20
+STYLES = ("memory", "boxes", "typed", "strokes", "traced")
+_DRAWINGS = 10
+_CHUNK = 256
+
+
+def strokes(sketch: Sketch) -> Iterator[Sketch]:
+    """A sketch as it grows: label by label, in bands of a wide brush."""
+    grid = blank_grid()
+    for label, region in sketch.label_regions().items():
+        for row in range(0, CELLS, 2 * BLOCKS):
+            band = np.s_[row : row + 2 * BLOCKS]
+            if region[band].any():
+                grid[band][region[band]] = label.code
+                yield Sketch(grid)
+
+
+def time_strokes(library: Library, sketches: list[Sketch]) -> list[float]:
+    """Milliseconds for each, from the first search after opening."""
+    times = []
+    for sketch in sketches:
+        for so_far in strokes(sketch):
+            start = time.perf_counter()
+            library.search(so_far, TOP)
+            times.append(1000 * (time.perf_counter() - start))
+    return times
+
+
+def time_baseline(label_maps: Bytes, photos: int, sketch: Sketch) -> float:
+    """Milliseconds to find the top by M/N. Past their number, the maps are scanned again."""
+    painted = np.count_nonzero(sketch.labels != UNPAINTED)
+    maps, query = label_maps.reshape(len(label_maps), -1), sketch.labels.ravel()
+    start = time.perf_counter()
+    chunks = (
+        maps[first % len(maps) :][: min(_CHUNK, photos - first)]
+        for first in range(0, photos, _CHUNK)
+    )
+    scores = (
+        np.concatenate([np.count_nonzero(chunk == query, axis=1) for chunk in chunks]) / painted
+    )
+    np.argpartition(-scores, min(TOP, len(scores) - 1))
+    return 1000 * (time.perf_counter() - start)
+
+
+def is_in_full_top(scorer: Scorer, goal: int, photos: int) -> bool:
+    """Whether fewer than TOP photos beat the goal when all are scored in full."""
+    bar = scorer.costs(np.array([goal]))[0] - 1e-4
+    # The likeliest rivals come first only so that the answer is known sooner.
+    order = np.argsort(scorer.rough_costs()[1 : photos + 1]) + 1
+    better = 0
+    for ids in np.split(order, range(1024, photos, 1024)):
+        better += int(np.count_nonzero(scorer.costs(ids) < bar))
+        if better >= TOP:
+            return False
+    return True
+
+
+def measure(folder: Path, sketch_count: int) -> dict[str, float]:
+    random = np.random.default_rng(1)
+    with Library(folder) as library, closing(Database(folder)) as database:
+        photos, catalogue = len(library), Snapshots(database).current().catalogue
+        goals = random.integers(1, photos + 1, sketch_count)
+        queries = [
+            (int(goal), sketch)
+            for index, (goal, label_map) in enumerate(
+                zip(goals, catalogue.label_maps(goals), strict=True)
+            )
+            if not (
+                sketch := simulate_sketch(label_map, STYLES[index % len(STYLES)], random)
+            ).is_blank
+        ]
+        times = time_strokes(library, [sketch for _, sketch in queries[:_DRAWINGS]])
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
+            2**20 if sys.platform == "darwin" else 2**10
+        )
+
+        missed = [
+            (goal, sketch)
+            for goal, sketch in queries
+            if goal not in [match.photo.id for match in library.search(sketch, TOP)]
+        ]
+        # Goals that only the shortlist finds are not set against these, so it is an upper bound.
+        lost = sum(
+            is_in_full_top(Scorer(sketch, catalogue), goal, photos) for goal, sketch in missed
+        )
+        label_maps = catalogue.label_maps(np.arange(1, min(photos, 400 * _CHUNK) + 1))
+    baseline = np.median([time_baseline(label_maps, photos, sketch) for _, sketch in queries[:3]])
+    p50, p95 = np.percentile(times, [50, 95])
+    print(
+        f"{photos:,} photos, {len(times)} strokes: median {p50:.1f} ms, p95 {baseline / p95:.1f}x"
+        f" the baseline's speed; {len(queries) - len(missed)} of"
+        f" {len(queries)} goals in the top {TOP}"
+    )
+    return {
+        "p95_ms": p95,
+        "baseline_ms": baseline,
+        "peak_mb": peak,
+        "top20_loss": 100 * lost / len(queries),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks.search", description=__doc__)
+    parser.add_argument("--photos", type=int, required=True)
+    parser.add_argument("--source", nargs="+", help="folders of real photos; default: the samples")
+    parser.add_argument("--sketches", type=int, default=200, help="to measure the loss with")
+    parser.add_argument("--work", type=Path, help="keeps the library for the next run")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = (options.work or Path(scratch)) / f"library-{options.photos}"
+        if not folder.exists():  # in another process, so that the peak is the search's own
+            command = [sys.executable, "-m", "benchmarks.large_library", str(folder), "--lean"]
+            sources = ["--source", *options.source] if options.source else []
+            subprocess.run([*command, "--photos", str(options.photos), *sources], check=True)
+        figures = measure(folder, options.sketches)
+    print(json.dumps({name: round(float(value), 2) for name, value in figures.items()}))
+
+
+if __name__ == "__main__":
+    main()

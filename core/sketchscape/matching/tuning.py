@@ -1,0 +1,51 @@
+"""The tolerant matcher's numbers, which `python -m training.matcher` fits.
+
+The functions that use them take an array module, `xp`, so that training can differentiate the
+very code that searches.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+import xxhash
+
+Array: TypeAlias = Any
+"""A float32 array of numpy's, or of the module that is passed as `xp`."""
+
+TUNING_FILE = Path(__file__).with_name("tuning.npz")
+
+
+@dataclass(frozen=True)
+class Tuning:
+    credit: Array
+    """(brushes, labels): how far a photo's label counts as the one painted."""
+    floor: Array
+    """The credit for any label at all, so that one wrong region cannot sink a photo."""
+    coarse_blur: Array
+    """(16, 8): blurs one axis of a photo's patches for the first pass, which tries no shifts."""
+    first_layer: Array
+    brush_bias: Array
+    second_layer: Array
+    last_layer: Array
+    """The network in emphasis.py. The biases end with a row for all taught labels."""
+    placement_cost: Array
+    """(placements,): minus the log of how likely each zoom and shift is."""
+    slip: Array
+    """(shifts, shifts): how likely one label is to stray from the others."""
+    colour_credit: Array
+    """(colours, colours)."""
+    colour_weight: Array
+
+
+@cache
+def bundled_tuning() -> Tuning:
+    with np.load(TUNING_FILE) as arrays:
+        return Tuning(**arrays)
+
+
+@cache
+def tuning_id() -> str:
+    return xxhash.xxh3_64_hexdigest(TUNING_FILE.read_bytes())[:8]

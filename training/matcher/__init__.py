@@ -1,0 +1,1 @@
+"""Fits the tolerant matcher's numbers to sketches of the training photos."""

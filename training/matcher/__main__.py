@@ -1,0 +1,46 @@
+"""Fit the tolerant matcher to the bundled network, and write its tuning file."""
+
+import argparse
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from sketchscape.matching.tuning import TUNING_FILE
+from training.matcher import practice
+from training.matcher.fit import Matcher, Trial, fit, recall
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m training.matcher", description=__doc__)
+    parser.add_argument("data", type=Path, help="holds masked/ and unlabelled/")
+    parser.add_argument("--work", type=Path, required=True, help="for the photos' library")
+    parser.add_argument("--steps", type=int, default=3000, help="default: %(default)s")
+    parser.add_argument("--out", type=Path, default=TUNING_FILE, help="default: the bundled file")
+    options = parser.parse_args()
+
+    torch.manual_seed(0)
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    galleries = practice.load_galleries(options.data, options.work)
+    matcher = Matcher()
+    trial = Trial(matcher.tuning(), galleries)
+    losses = []
+    for loss in fit(
+        matcher, trial, practice.exercises(galleries, np.random.default_rng(0)), options.steps
+    ):
+        losses.append(loss)
+        if len(losses) % 200 == 0:
+            print(f"step {len(losses)}: loss {np.mean(losses[-200:]):.3f}", flush=True)
+
+    tuning = matcher.tuning()
+    np.savez(options.out, **{name: array.detach().numpy() for name, array in vars(tuning).items()})
+    print("held out    top 1  top 5 top 20   first pass: top 1 and 20")
+    for style, shares in recall(
+        tuning, trial, practice.tests(galleries, np.random.default_rng(1))
+    ).items():
+        print(f"{style:<10}", *(f"{share:6.1%}" for share in shares))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,161 @@
+"""Gradient descent on the matcher's own code, so that each sketch picks out its photo."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from sketchscape.colours import NAMED_COLOURS
+from sketchscape.grids import BLOCKS, CELLS
+from sketchscape.labels import BUILT_IN, FIRST_TAUGHT_CODE, LABELS, OTHER
+from sketchscape.matching import evidence
+from sketchscape.matching.alignment import SHIFTS, ZOOMS, Alignment
+from sketchscape.matching.emphasis import colour_emphasis, emphasis, gaussian_blur, surroundings
+from sketchscape.matching.tuning import Tuning
+from training.matcher.practice import Exercise, Gallery
+
+HIDDEN = 32
+BATCH = 12
+RIVALS = 48
+"""The photos that a goal is aligned against: those that the first pass likes best."""
+MOST_CREDIT = 0.6
+"""For a look-alike, so that the label that was painted always counts for more."""
+
+
+class Matcher(nn.Module):
+    """Unconstrained parameters, from which a Tuning follows."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        cues = surroundings({OTHER: np.ones((CELLS, CELLS), bool)}).shape[-1]
+        self.members = torch.tensor(
+            [[label.code in brush.members for label in LABELS] for brush in BUILT_IN]
+        )
+        self.credit = nn.Parameter(torch.full(self.members.shape, -3.0))
+        self.colour_credit = nn.Parameter(torch.full((len(NAMED_COLOURS),) * 2, -3.0))
+        # The logs of the single numbers, which `tuning` names.
+        self.logs = nn.Parameter(torch.tensor([0.01, 1.0, 0.1, 0.6, 0.8, 0.8, 0.3, 2.0]).log())
+        self.first_layer = nn.Parameter(torch.randn(cues, HIDDEN) / cues**0.5)
+        self.brush_bias = nn.Parameter(torch.zeros(FIRST_TAUGHT_CODE, HIDDEN))
+        self.second_layer = nn.Parameter(torch.randn(HIDDEN, HIDDEN) / HIDDEN**0.5)
+        self.last_layer = nn.Parameter(torch.randn(HIDDEN, 3) * 0.05)
+
+    def tuning(self) -> Tuning:
+        floor, coarse, zoom, rows, columns, slip, straying, colour = self.logs.exp()
+        shifts = torch.tensor(SHIFTS)
+        zooms, downs, acrosses = torch.meshgrid(
+            torch.tensor(ZOOMS).log(), shifts, shifts, indexing="ij"
+        )
+        distances = (zooms / zoom) ** 2 + (downs / rows) ** 2 + (acrosses / columns) ** 2
+        # Heavy tails, since a sketch is now and then far off.
+        placements = -3 * torch.log1p(distances.flatten() / 4)
+        slips = (-0.5 * ((shifts[:, None] - shifts) / slip).clip(-6, 6) ** 2).softmax(0)
+        return Tuning(
+            credit=torch.where(self.members, 1, MOST_CREDIT * self.credit.sigmoid()),
+            floor=floor,
+            coarse_blur=gaussian_blur(coarse, BLOCKS, torch),
+            first_layer=self.first_layer,
+            brush_bias=nn.functional.pad(self.brush_bias, (0, 0, 0, 1)),
+            second_layer=self.second_layer,
+            last_layer=self.last_layer,
+            placement_cost=-placements.log_softmax(0),
+            slip=(torch.eye(len(shifts) ** 2) + straying * torch.kron(slips, slips))
+            / (1 + straying),
+            colour_credit=(MOST_CREDIT * self.colour_credit.sigmoid()).fill_diagonal_(1),
+            colour_weight=colour,
+        )
+
+
+class Trial:
+    """The two passes of a search, in torch."""
+
+    def __init__(self, tuning: Tuning, galleries: list[Gallery]) -> None:
+        self.probabilities = [torch.tensor(gallery.probabilities) for gallery in galleries]
+        self.colour_maps = [torch.tensor(gallery.colour_maps).float() for gallery in galleries]
+        self.summarise(tuning)
+
+    @torch.no_grad()
+    def summarise(self, tuning: Tuning) -> None:
+        self.doubts = [
+            evidence.coarse_doubt(tuning, tuning.credit @ photos, torch)
+            .transpose(0, 1)
+            .contiguous()
+            for photos in self.probabilities
+        ]
+        self.colour_doubts = [
+            evidence.colour_doubt(tuning, maps, torch) for maps in self.colour_maps
+        ]
+
+    def costs(self, tuning: Tuning, exercise: Exercise, rivals: int) -> tuple[Tensor, Tensor]:
+        """The first pass's cost of every photo, and the full costs of the goal and its rivals."""
+        gallery, regions = exercise.gallery, exercise.sketch.label_regions()
+        codes = [label.code for label in regions]
+        weights = emphasis(tuning, regions, torch)
+        rough: Tensor = sum(
+            self.doubts[gallery][code] @ row
+            for code, row in zip(codes, weights.on_coarse_doubt, strict=True)
+        )
+        if colours := exercise.sketch.colour_regions():
+            named, on_colours = (
+                [colour.code for colour in colours],
+                colour_emphasis(tuning, colours, torch),
+            )
+            rough = rough + (self.colour_doubts[gallery][:, named] * on_colours.detach()).sum(
+                (1, 2)
+            )
+        order = rough.detach().clone()
+        order[exercise.goal] = -torch.inf
+        chosen = order.topk(rivals + 1, largest=False).indices
+        credit = (tuning.credit[codes] @ self.probabilities[gallery][chosen]).transpose(0, 1)
+        full = Alignment(tuning, weights, torch).cost(credit.contiguous())
+        if colours:
+            doubts = evidence.colour_doubt(tuning, self.colour_maps[gallery][chosen], torch)
+            full = full + (doubts[:, named] * on_colours).sum((1, 2))
+        return rough, full
+
+
+def fit(
+    matcher: Matcher, trial: Trial, exercises: Iterator[Exercise], steps: int
+) -> Iterator[float]:
+    """Yield each step's loss."""
+    quick = [matcher.credit, matcher.colour_credit, matcher.logs]
+    layers = [matcher.first_layer, matcher.second_layer, matcher.last_layer]
+    groups = [
+        {"params": quick},
+        {"params": layers, "weight_decay": 0.02},
+        {"params": [matcher.brush_bias], "weight_decay": 2.0},
+    ]
+    optimiser = torch.optim.AdamW(groups, weight_decay=0)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, [0.025, 0.01, 0.004], steps, pct_start=0.1
+    )
+    for step in range(steps):
+        tuning = matcher.tuning()
+        if step % 50 == 49:
+            trial.summarise(tuning)
+        loss = torch.zeros(())
+        for exercise in islice(exercises, BATCH):
+            rough, full = trial.costs(tuning, exercise, RIVALS)
+            loss += 0.5 * (rough[exercise.goal] + (-rough).logsumexp(0))
+            loss += full[0] + (-full).logsumexp(0)
+        optimiser.zero_grad()
+        (loss / BATCH).backward()
+        nn.utils.clip_grad_norm_(matcher.parameters(), 2.0)
+        optimiser.step()
+        schedule.step()
+        yield loss.item() / BATCH
+
+
+@torch.no_grad()
+def recall(tuning: Tuning, trial: Trial, tests: Iterable[Exercise]) -> dict[str, tuple[float, ...]]:
+    """For each style, top 1, 5 and 20, then the first pass's top 1 and 20."""
+    trial.summarise(tuning)
+    hits = defaultdict(list)
+    for test in tests:
+        rough, full = trial.costs(tuning, test, 100)
+        rank, rough_rank = int((full < full[0]).sum()), int((rough < rough[test.goal]).sum())
+        hits[test.style].append((rank < 1, rank < 5, rank < 20, rough_rank < 1, rough_rank < 20))
+    return {style: tuple(np.mean(rows, axis=0)) for style, rows in hits.items()}

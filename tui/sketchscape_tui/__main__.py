@@ -1,0 +1,19 @@
+"""The entry point. It settles what must be settled before numpy is imported."""
+
+import gc
+import os
+
+
+def main() -> None:
+    # A search's matrices are too small to share out, and idle BLAS threads spin on other cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make no garbage, and looking for some would take a tenth of the start-up.
+    gc.set_threshold(100_000)
+
+    from sketchscape_tui import commands
+
+    commands.main()
+
+
+if __name__ == "__main__":
+    main()
