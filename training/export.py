@@ -1,0 +1,62 @@
+"""Turn the student into the ONNX file that the product loads."""
+
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from sketchscape.grids import CELLS, PIXELS
+from training.colours import add_shadow, as_photos
+from training.files import replacing
+
+
+class Labeller(nn.Module):
+    """uint8 (256, 256, 3) pixels to (labels, 64, 64) probabilities and (16, 16, 64) features."""
+
+    def __init__(self, student: nn.Module) -> None:
+        super().__init__()
+        self.student = student
+        self.eval()
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
+        photos = as_photos(pixels[None])
+        logits, features = self.student(photos)
+        cells = functional.avg_pool2d(photos, PIXELS // CELLS)
+        return add_shadow(logits.softmax(1), cells)[0], features[0].permute(1, 2, 0)
+
+
+def export(student: nn.Module, out: Path) -> None:
+    program = torch.onnx.export(
+        Labeller(student),
+        (torch.zeros(PIXELS, PIXELS, 3, dtype=torch.uint8),),
+        input_names=["pixels"],
+        output_names=["probabilities", "features"],
+        opset_version=20,
+        verbose=False,
+    )
+    assert program is not None
+    model = program.model_proto
+    _store_as_float16(model.graph)
+    # The exporter's notes hold stack traces, and with them paths from the machine that ran it.
+    graph = model.graph
+    for part in (graph, *graph.node, *graph.input, *graph.output, *graph.initializer):
+        part.ClearField("metadata_props")
+    graph.ClearField("value_info")
+    model.ir_version = 10  # The newest that the oldest supported onnxruntime reads.
+    with replacing(out) as partial:
+        onnx.save(model, partial)
+
+
+def _store_as_float16(graph: onnx.GraphProto) -> None:
+    """Halve the file. onnxruntime folds the casts back to float32 when it loads the graph."""
+    for stored in graph.initializer:
+        weights, name = onnx.numpy_helper.to_array(stored), stored.name
+        if weights.dtype == np.float32 and weights.size > 1000:
+            stored.CopyFrom(
+                onnx.numpy_helper.from_array(weights.astype(np.float16), f"{name}.half")
+            )
+            cast = onnx.helper.make_node("Cast", [stored.name], [name], to=onnx.TensorProto.FLOAT)
+            graph.node.insert(0, cast)
