@@ -31,7 +31,9 @@ Launch = Callable[[], Session]
 def _settled(launch: Launch, keys: str = "") -> Session:
     session = launch()
     session.wait_for("q quit")
-    session.send(keys)
+    if keys:
+        session.send(keys)
+        session.wait_for("%")
     session.listen(2, until_quiet=True)
     return session
 
@@ -62,6 +64,7 @@ def traffic(launch: Launch) -> dict[str, list[int]]:
 
     moves = "kkkkkklllllljjjjjjhhhhhh"
     with _settled(launch, _LANDSCAPE) as session:
+        session.listen(5)  # tmux itself writes once, when it gives up on its questions to us
         costs = {"idle for 5 s": [session.listen(5)]}
         costs["cursor move"] = [cost(key, 0.1) for key in moves]
         cost("\tm", 1)

@@ -46,6 +46,7 @@ class KeyedScreen(Screen[None], inherit_bindings=False):
     A handler may also have `take_key(key) -> bool`, for keys that are data, such as brushes.
     """
 
+    BLANK = True  # which spares Textual styling the screen's own rows at every key
     DEFAULT_CSS = "KeyedScreen { layers: base prompt; overflow: hidden; }"
 
     def __init__(self, look: Look, keymap: Keymap) -> None:

@@ -52,13 +52,10 @@ class LineWidget(Widget):
 
     def render_lines(self, crop: Region) -> list[Strip]:
         # The lines already suit the terminal, so Textual's styling and filters are passed by.
-        blank = Strip.blank(crop.width, self.pens.text)
-        return [
-            self._strips[y].crop_extend(crop.x, crop.right, self.pens.text)
-            if y < len(self._strips)
-            else blank
-            for y in crop.line_range
-        ]
+        strips = self._strips[crop.y : crop.bottom]
+        if strips and (crop.x or crop.width != strips[0].cell_length):
+            strips = [strip.crop_extend(crop.x, crop.right, self.pens.text) for strip in strips]
+        return strips + [Strip.blank(crop.width, self.pens.text)] * (crop.height - len(strips))
 
     def _strip(self, line: Line) -> Strip:
         if self.look.ascii_only:

@@ -74,8 +74,11 @@ class SearchScreen(Easel):
         self.set_interval(_TICK, self._tick)
 
     def on_unmount(self) -> None:
-        self._last.keep(self.canvas.shown)
+        self.keep_sketch()
         self.indexer.stop()
+
+    def keep_sketch(self) -> None:
+        self._last.keep(self.canvas.shown)
 
     def on_screen_resume(self) -> None:
         if self.results.found:  # something may have been taught or corrected meanwhile
@@ -146,7 +149,7 @@ class SearchScreen(Easel):
         self.app.call_later(self.browsing.action_preview)
 
     def _tick(self) -> None:
-        self._last.keep(self.canvas.shown)
+        self.keep_sketch()
         self.finder.search_if_changed()
         if self.indexer.progress:
             self._describe_library()

@@ -3,8 +3,10 @@
 import asyncio
 import os
 import signal
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING
 
 from sketchscape.errors import SketchscapeError
@@ -44,15 +46,27 @@ def whole_terminal() -> Iterator[None]:
 def run(app: "SketchscapeApp") -> "Pick | None":
     """Run until the user leaves, or a signal asks the app to."""
 
-    def leave(number: int) -> None:
-        app.exit(return_code=128 + number)
+    def leave(number: int, _frame: object) -> None:
+        if os.isatty(_STDIN):
+            loop = asyncio.get_running_loop()
+            loop.call_soon_threadsafe(partial(app.exit, return_code=128 + number))
+        else:
+            # The terminal is gone, and Textual could wait for ever to write its farewell.
+            app.search.keep_sketch()
+            signal.signal(number, signal.SIG_DFL)
+            signal.raise_signal(number)
 
     async def session() -> "Pick | None":
-        for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(number, leave, number)
-        return await app.run_async()
+        endings = (signal.SIGHUP, signal.SIGINT, signal.SIGTERM)
+        handlers = {number: signal.signal(number, leave) for number in endings}
+        try:
+            return await app.run_async()
+        finally:
+            for number, handler in handlers.items():
+                signal.signal(number, handler)
 
     pixel_widget()
+    sys.setswitchinterval(0.0005)  # so that a search's thread gives way to a key promptly
     try:
         return asyncio.run(session())  # which also waits for the workers' threads
     finally:

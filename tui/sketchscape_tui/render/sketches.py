@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from rich.color import Color
 
 from sketchscape.colours import COLOURS
-from sketchscape.grids import CELLS, UNPAINTED, Floats, Ints
+from sketchscape.grids import CELLS, UNPAINTED, Floats, Ints, Mask
 from sketchscape.labels import Vocabulary
 from sketchscape.sketching.drawing import Cell
 from sketchscape.sketching.sketch import Sketch
@@ -89,20 +89,25 @@ def sketch_cells(sketch: Sketch, view: Viewport, look: Look) -> Cells:
     A region with a named colour takes that colour, and capitals; `~` if it has no label.
     """
     glyphs, inks, papers = _swatches(sketch.vocabulary, look)
-    upper, lower, columns = view.samples()
-    above, below = (
-        ((sketch.colours[rows, columns] + 1), sketch.labels[rows, columns])  # unpainted wraps to 0
-        for rows in (upper, lower)
-    )
-    shown, foreground, background = glyphs[above], inks[above], papers[above]
-    y, x = np.indices(shown.shape)
-    shown[x % view.cell_width > 0] = " "
-    shown[(glyphs[above] == ".") & ((y % 2 == 0) | (x % 4 != 2))] = " "
+    cells, is_second, is_dotless = _pattern(view)
+    swatches = (sketch.colours + 1).astype(np.intp) << 8 | sketch.labels  # no colour wraps to 0
+    above, below = swatches.take(cells)
+    shown, foreground, background = glyphs.take(above), inks.take(above), papers.take(above)
+    shown[is_second | (is_dotless & (above == UNPAINTED))] = " "
     if look.colours and not look.ascii_only:
-        shown[shown == "."] = "·"
-        edge = papers[below] != background
-        shown[edge], foreground[edge] = "▄", papers[below][edge]
+        lower = papers.take(below)
+        edge = lower != background
+        shown[edge], foreground[edge] = "▄", lower[edge]
     return Cells(shown, foreground, background)
+
+
+@lru_cache(maxsize=8)
+def _pattern(view: Viewport) -> tuple[Ints, Mask, Mask]:
+    """Each character's two cells, if it is a wide cell's second, and if it lacks a paper's dot."""
+    upper, lower, columns = view.samples()
+    y, x = np.indices((view.rows, view.columns))
+    cells = np.stack([upper, lower]) * CELLS + columns
+    return cells, x % view.cell_width > 0, (y % 2 == 0) | (x % 4 != 2)
 
 
 @lru_cache(maxsize=8)
@@ -118,8 +123,9 @@ def _swatches(vocabulary: Vocabulary, look: Look) -> tuple[NDArray[np.str_], Int
     foregrounds = lettering(backgrounds, 1.0 if look.colours == 16 else 0.35)
     foregrounds[0, 0] = rgb(_DOTS)
     letters = "".join(label.glyph for label in labels)
+    dot = "·" if look.colours and not look.ascii_only else "."
     shape = (1 + len(tints), UNPAINTED + 1)
     glyphs, inks, papers = np.full(shape, " "), np.zeros(shape, np.int64), np.zeros(shape, np.int64)
-    glyphs[0, codes], glyphs[1:, codes] = list("." + letters), list("~" + letters.upper())
+    glyphs[0, codes], glyphs[1:, codes] = list(dot + letters), list("~" + letters.upper())
     inks[:, codes], papers[:, codes] = look.nearest(foregrounds), look.nearest(backgrounds)
     return glyphs, inks, papers

@@ -1,0 +1,57 @@
+from sketchscape import parse_layout
+
+DUNES = parse_layout("sky / sand")
+
+
+async def test_a_brush_is_taught_refined_used_renamed_and_removed(use, own_samples):
+    async with use(size=(120, 40), sketch=DUNES) as user:
+        photo = user.selected.photo
+        await user.type("\ttdune\n")
+        await user.type("JJ]\n")
+        (taught,) = own_samples.taught()
+        assert own_samples.strokes(taught.label, photo)[0][48:].all()
+        assert own_samples.found(taught.label, photo)[48:].mean() > 0.5
+        assert "its key in the palette is 1" in user.text
+
+        other = user.app.screen.finds.ranking.entries[3].match.photo
+        await user.type("\tjl\n")
+        await user.type("n[\n")
+        assert own_samples.strokes(taught.label, other)[1][:32].all()
+
+        await user.type("\x1b")
+        await user.type("\t1]")
+        assert " 1  dune" in user.text
+        assert user.sketch == parse_layout("sky / dune", own_samples.vocabulary)
+
+        await user.type("\ttdune\n")
+        await user.type("Merg\n\x1b")
+        assert " 1  erg" in user.text
+        assert user.paths[0] == own_samples.search(user.sketch)[0].path
+
+        await user.type("terg\n")
+        await user.type("Dyes\n")
+        assert own_samples.taught() == []
+        assert user.sketch == parse_layout("sky / .")
+
+
+async def test_a_label_is_corrected_and_strokes_are_not_dropped_unawares(use, own_samples):
+    async with use() as user:
+        photo = user.selected.photo
+        await user.type("\ttsnow\n")
+        await user.type("]\x1b")
+        assert "not kept yet" in user.text
+        await user.type("\n\x1b")
+        assert user.app.screen is user.search
+        assert (
+            own_samples.label_map(photo)[32:] == own_samples.vocabulary.named("snow").code
+        ).all()
+
+
+async def test_a_lesson_that_cannot_be_learnt_says_why(use, own_samples):
+    async with use() as user:
+        await user.type("\ttred\n")
+        assert "already taken" in user.text
+        await user.type("dish\n")
+        await user.type("\n")
+        assert "paint at least one stroke" in user.text
+    assert own_samples.taught() == []
