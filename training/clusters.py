@@ -44,8 +44,10 @@ def assign(tokens: Tensor) -> Tensor:
     centres = load(CENTRES).float()
     best = [(_directions(tokens[batch]) @ centres.T).max(-1) for batch in batches(len(tokens), 32)]
     likeness, nearest = (torch.cat(parts) for parts in zip(*best, strict=True))
-    limits = torch.stack([likeness[nearest == n].quantile(1 / 3) for n in range(len(centres))])
-    return nearest.where(likeness >= limits[nearest], -1)
+    for number in nearest.unique():
+        members = nearest == number
+        nearest[members & (likeness < likeness[members].quantile(1 / 3))] = -1
+    return nearest
 
 
 def _directions(tokens: Tensor) -> Tensor:
