@@ -16,12 +16,14 @@ from sketchscape.labelling import MODELS, WEIGHTS
 from sketchscape.labelling.base import Labeller
 from sketchscape.labelling.features import cell_features
 from sketchscape.labelling.histogram import BINS, colour_bins
-from sketchscape.labels import BUILT_IN, TEXTURES
+from sketchscape.labels import BUILT_IN, OTHER, TEXTURES
 from sketchscape.pictures import open_picture
 from training.backpropagation import train
 
 CELLS_OF_MASKED = 48
 CELLS_OF_UNMASKED = 6
+SHARE_OF_OTHER = 0.25
+"""The method is meant for outdoor scenes, so most cells of indoor things are passed over."""
 ITERATIONS = 1500
 SURE = 0.7
 """The probability from which the network's word is taken where no mask speaks."""
@@ -60,6 +62,8 @@ def gather(photos: Iterable[Path], network: Labeller) -> tuple[Floats, Bytes, In
         counts += texture_counts(pixels, taught)
         cells = random.permutation(np.flatnonzero(taught != UNPAINTED))
         cells = cells[: CELLS_OF_UNMASKED if mask is None else CELLS_OF_MASKED]
+        is_other = taught.ravel()[cells] == OTHER.code
+        cells = cells[~is_other | (random.random(len(cells)) < SHARE_OF_OTHER)]
         features.append(cell_features(pixels, cells))
         labels.append(taught.ravel()[cells])
     return np.concatenate(features), np.concatenate(labels), counts
