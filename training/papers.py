@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sketchscape.evaluation.masks import RIGHT_LABELS, read_mask
+from sketchscape.evaluation.masks import RIGHT_LABELS
 from sketchscape.grids import PIXELS, UNPAINTED, Bytes, Floats, Ints, stretch
 from sketchscape.labelling import MODELS, WEIGHTS
 from sketchscape.labelling.base import Labeller
@@ -19,6 +19,7 @@ from sketchscape.labelling.histogram import BINS, colour_bins
 from sketchscape.labels import BUILT_IN, OTHER, TEXTURES
 from sketchscape.pictures import open_picture
 from training.backpropagation import train
+from training.photos import Photo, find_photos
 
 CELLS_OF_MASKED = 48
 CELLS_OF_UNMASKED = 6
@@ -31,15 +32,13 @@ SURE = 0.7
 _SHADOW = BUILT_IN.named("shadow").code
 
 
-def teaching_map(probabilities: Floats, mask: Bytes | None) -> Bytes:
+def teaching_map(probabilities: Floats, mask: Bytes) -> Bytes:
     """The (64, 64) labels to learn, UNPAINTED where neither the mask nor the network is sure."""
     likeliest = probabilities.argmax(axis=0)
     is_shadow = likeliest == _SHADOW
     labels = np.where((probabilities.max(axis=0) >= SURE) | is_shadow, likeliest, UNPAINTED)
-    if mask is not None:
-        right = np.where(RIGHT_LABELS[mask], np.moveaxis(probabilities, 0, -1), -1).argmax(axis=-1)
-        labels = np.where((mask > 0) & ~is_shadow, right, labels)
-    return labels.astype(np.uint8)
+    right = np.where(RIGHT_LABELS[mask], np.moveaxis(probabilities, 0, -1), -1).argmax(axis=-1)
+    return np.where((mask > 0) & ~is_shadow, right, labels).astype(np.uint8)
 
 
 def texture_counts(pixels: Bytes, labels: Bytes) -> Ints:
@@ -49,19 +48,17 @@ def texture_counts(pixels: Bytes, labels: Bytes) -> Ints:
     return np.reshape(counts, (-1, BINS, BINS, BINS))
 
 
-def gather(photos: Iterable[Path], network: Labeller) -> tuple[Floats, Bytes, Ints]:
+def gather(photos: Iterable[Photo], network: Labeller) -> tuple[Floats, Bytes, Ints]:
     """Sample features and labels for the perceptron, and count every texture's colours."""
     random = np.random.default_rng(0)
     features, labels = [], []
     counts = np.zeros((len(TEXTURES), BINS, BINS, BINS), np.int64)
     for photo in photos:
-        pixels = open_picture(photo).pixels
-        mask_path = photo.parents[1] / "masks" / f"{photo.stem}.png"
-        mask = read_mask(mask_path) if mask_path.exists() else None
-        taught = teaching_map(network.label(pixels).probabilities, mask)
+        pixels = open_picture(photo.path).pixels
+        taught = teaching_map(network.label(pixels).probabilities, photo.mask())
         counts += texture_counts(pixels, taught)
         cells = random.permutation(np.flatnonzero(taught != UNPAINTED))
-        cells = cells[: CELLS_OF_UNMASKED if mask is None else CELLS_OF_MASKED]
+        cells = cells[: CELLS_OF_MASKED if photo.mask_path else CELLS_OF_UNMASKED]
         is_other = taught.ravel()[cells] == OTHER.code
         cells = cells[~is_other | (random.random(len(cells)) < SHARE_OF_OTHER)]
         features.append(cell_features(pixels, cells))
@@ -69,7 +66,7 @@ def gather(photos: Iterable[Path], network: Labeller) -> tuple[Floats, Bytes, In
     return np.concatenate(features), np.concatenate(labels), counts
 
 
-def make_weights(photos: Iterable[Path], out: Path, iterations: int = ITERATIONS) -> None:
+def make_weights(photos: Iterable[Photo], out: Path, iterations: int = ITERATIONS) -> None:
     features, labels, counts = gather(photos, MODELS["network"].load())
     np.savez_compressed(out / "histogram.npz", counts=counts.astype(np.uint32))
     train(features, labels, iterations=iterations).perceptron.save(out / "perceptron.npz")
@@ -80,6 +77,6 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path, help="the folder of training photos")
     parser.add_argument("--out", type=Path, default=WEIGHTS, help="where to write the weights")
     arguments = parser.parse_args()
-    if not (found := sorted(arguments.data.rglob("*.jpg"))):
+    if not (found := find_photos(arguments.data)):
         parser.error(f"no photos in {arguments.data}")
     make_weights(found, arguments.out)

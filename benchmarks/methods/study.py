@@ -1,7 +1,6 @@
 """What the experiments share: their photos, and libraries made by the product itself."""
 
 import time
-import zlib
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,6 +15,7 @@ from sketchscape.labelling import DEFAULT_LABELLER
 from sketchscape.library import Library
 from sketchscape.results import Photo
 from sketchscape.sketching.sketch import Sketch
+from training.photos import find_photos
 
 POINTS = 30
 """From each photo. The thesis took 975 from 33."""
@@ -63,8 +63,8 @@ class Study(ExitStack):
     @cached_property
     def examples(self) -> list[Scene]:
         """The tenth of the training photos that the default network did not learn from."""
-        scenes = scenes_in(self.data / "train/masked/siftflow")
-        return [scene for scene in scenes if zlib.crc32(scene.path.stem.encode()) % 10 == 0]
+        photos = find_photos(self.data / "train/masked/siftflow")
+        return [Scene(photo.path) for photo in photos if photo.held_out]
 
     def indexed(self, labeller: str = DEFAULT_LABELLER, dataset: str = "siftflow") -> Indexed:
         if (labeller, dataset) not in self._indexed:

@@ -6,6 +6,7 @@ from sketchscape.labelling.perceptron import PerceptronLabeller
 from sketchscape.labels import BUILT_IN
 from sketchscape.pictures import open_picture
 from training.papers import make_weights, teaching_map, texture_counts
+from training.photos import find_photos
 
 CODE = {label.glyph: label.code for label in BUILT_IN}
 
@@ -38,7 +39,7 @@ def test_each_texture_counts_the_pixels_of_all_its_members():
 
 
 def test_it_makes_weights_that_both_labellers_load(samples_folder, tmp_path):
-    photos = sorted(samples_folder.glob("*.jpg"))[::3]
+    photos = find_photos(samples_folder)[::3]
     make_weights(photos, tmp_path, iterations=100)
 
     pixels = open_picture(samples_folder / "bent-pyramid.jpg").pixels
