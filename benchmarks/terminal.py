@@ -66,6 +66,13 @@ def traffic(launch: Launch) -> dict[str, list[int]]:
     with _settled(launch, _LANDSCAPE) as session:
         session.listen(5)  # tmux itself writes once, when it gives up on its questions to us
         costs = {"idle for 5 s": [session.listen(5)]}
+        costs["idle for 2 s in the preview, help and teaching"] = idle = []
+        for keys in ("\t ", "?", "?tsnow\r"):
+            session.send(keys)
+            session.listen(3)
+            idle.append(session.listen(2))
+        for key in "\x1b \t":
+            cost(key, 1)
         costs["cursor move"] = [cost(key, 0.1) for key in moves]
         cost("\tm", 1)
         costs["cursor move, over a photo's label map"] = [cost(key, 0.1) for key in moves]

@@ -32,12 +32,12 @@ class Session:
     def __init__(
         self, command: Sequence[str], env: Mapping[str, str], size: tuple[int, int] = (120, 40)
     ) -> None:
-        self.output = b""
+        self.output = bytearray()
         self.terminal, self.device = pty.openpty()
         termios.tcsetwinsize(self.device, size[::-1])
         self.modes = termios.tcgetattr(self.device)
-        self._screen = pyte.Screen(*size)
-        self._stream = pyte.ByteStream(self._screen)
+        self.screen = pyte.Screen(*size)
+        self._stream = pyte.ByteStream(self.screen)
         self._unseen: list[Chunk] = []
         self.started = time.perf_counter()
         self.process = subprocess.Popen(
@@ -84,19 +84,19 @@ class Session:
 
     def row(self, y: int) -> str:
         """A row of the screen, as far as it has been replayed."""
-        return "".join(self._screen.buffer[y][x].data for x in range(self._screen.columns))
+        return "".join(self.screen.buffer[y][x].data for x in range(self.screen.columns))
 
     @property
     def rows(self) -> list[str]:
         for _ in self.replay():
             pass
-        return [self.row(y) for y in range(self._screen.lines)]
+        return [self.row(y) for y in range(self.screen.lines)]
 
     def wait_for(self, text: str, timeout: float = 60) -> float:
         """Read until some text is on the screen, and say when it arrived."""
         deadline = time.perf_counter() + timeout
         arrived = time.perf_counter()
-        while not any(text in self.row(y) for y in range(self._screen.lines)):
+        while not any(text in self.row(y) for y in range(self.screen.lines)):
             if time.perf_counter() > deadline:
                 raise TimeoutError("\n".join([f"no {text!r} in:", *self.rows]))
             if not self._unseen:

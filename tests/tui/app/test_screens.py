@@ -37,3 +37,14 @@ async def test_ascii_and_no_colour_hold_on_every_screen(use):
             styles = [s.style for row in user.app.screen._compositor.render_strips() for s in row]
             colours = {c for style in styles if style for c in (style.color, style.bgcolor) if c}
             assert all(colour.is_default for colour in colours)
+
+
+async def test_a_covered_screen_repaints_nothing_and_catches_up(use):
+    async with use() as user:
+        await user.type("\t ?")
+        await user.pilot.resize_terminal(120, 40)
+        await user.type("?l")
+        assert not user.search.is_current
+        await user.type(" ")
+        assert user.search.canvas.size == (66, 34)
+        assert "▐2 " in user.text

@@ -64,7 +64,7 @@ def test_the_terminal_is_restored_and_the_sketch_kept(env, album, leave, status)
 def test_a_dropped_connection_ends_the_app_and_keeps_the_sketch(env, album):
     with Session([COMMAND], env) as session:
         paint_water(session)
-        session.send("+")
+        session.send("\t w?")  # more to draw than the terminal will ever take
         session.hang_up()
         assert session.process.wait(60) != 0
     assert read_sketch(album.folder / "last.sketch") == parse_layout(". / water")

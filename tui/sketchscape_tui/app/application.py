@@ -86,6 +86,12 @@ class SketchscapeApp(App[Pick], inherit_bindings=False):
     def action_commands(self) -> None:
         self.action_command_palette()
 
+    def on_command_palette_opened(self) -> None:
+        from textual.widgets import Input
+
+        for field in self.screen.query(Input):
+            field.cursor_blink = False  # an idle app sends nothing
+
     async def action_help(self) -> None:
         if isinstance(self.screen, KeyedScreen) and not isinstance(self.screen, HelpScreen):
             await self.push_screen(HelpScreen(self.screen))

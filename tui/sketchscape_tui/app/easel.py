@@ -66,6 +66,9 @@ class Easel(KeyedScreen):
     def on_resize(self) -> None:
         self.share_out()
 
+    def on_screen_resume(self) -> None:
+        self.share_out()  # it is not told of a resize while it lies two screens deep
+
     def on_canvas_retooled(self) -> None:
         self.palette.redraw()
         self.footer.redraw()

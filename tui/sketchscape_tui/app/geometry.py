@@ -67,6 +67,6 @@ def plan_tiles(width: int, height: int) -> Tiling:
     across = max(1 + (width >= 28), round(width / 31))
     columns = max(3, width // across)
     snug = (columns - 2) / 3
-    down = max(2, round(height / (snug + 1.5)))
+    down = max(2, int(height / (snug + 1) + 0.2))
     rows = max(2, height // down)
     return Tiling(across, down, columns, rows, rows - (2 if rows - 1 > snug + 0.5 else 1))

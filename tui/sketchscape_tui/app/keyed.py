@@ -56,6 +56,11 @@ class KeyedScreen(Screen[None], inherit_bindings=False):
         self.footer = KeyBar(self)
         self._prompt: Prompt | None = None
 
+    @property
+    def is_current(self) -> bool:
+        # Textual counts a covered screen too, and any change there repaints the top one for ever.
+        return self.is_active
+
     def handlers(self) -> Mapping[Scope, object]:
         """The scopes that listen now, the first to be asked first."""
         raise NotImplementedError

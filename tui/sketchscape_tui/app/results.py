@@ -63,6 +63,7 @@ class Results(Panel, can_focus=True):
         else:
             self.ranking.restart(found.bursts)
         self.found = found
+        self._look_ahead()
         self.redraw()
         self.changed.publish(None)
 
@@ -76,15 +77,18 @@ class Results(Panel, can_focus=True):
     def select(self, index: int, clamp: bool = False) -> None:
         if clamp or index >= 0:
             self.ranking.select(index)
+        self._look_ahead()
         self.redraw()
+
+    def _look_ahead(self) -> None:
+        wanted = self.ranking.index + 2 * self._tiling.page
+        if self.found and not self.found.is_whole and wanted > len(self.ranking.entries):
+            self.post_message(self.RunningOut(wanted))
 
     def draw(self, width: int, height: int) -> list[Line]:
         tiling = self._tiling = plan_tiles(width - 2, height - 2)
         entries, row = self.ranking.entries, self.ranking.index // tiling.across
         self._top_row = min(row, max(self._top_row, row - tiling.down + 1))
-        wanted = (self._top_row + 2 * tiling.down) * tiling.across
-        if self.found and not self.found.is_whole and wanted > len(entries):
-            self.post_message(self.RunningOut(wanted))
         body: list[Line] = []
         for start in range(self._top_row, self._top_row + tiling.down):
             shown = entries[start * tiling.across :][: tiling.across]

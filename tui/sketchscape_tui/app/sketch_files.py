@@ -1,6 +1,7 @@
 """Keeping sketches on disk: those that the user saves, and the last one drawn."""
 
 import os
+import threading
 from contextlib import suppress
 from pathlib import Path
 
@@ -29,6 +30,7 @@ class LastSketch:
     """The sketch that is on the canvas when the app next opens. It lives with the library."""
 
     def __init__(self, folder: Path, vocabulary: Vocabulary) -> None:
+        self._writing = threading.Lock()
         self._path = folder / f"last{SUFFIX}"
         try:
             self.sketch = read_sketch(self._path, vocabulary)
@@ -38,7 +40,7 @@ class LastSketch:
     def keep(self, sketch: Sketch) -> None:
         if sketch is not self.sketch:
             # A library that cannot be written to can still be searched.
-            with suppress(SketchscapeError, OSError):
+            with self._writing, suppress(SketchscapeError, OSError):
                 self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 write_sketch(sketch, self._path)
                 self.sketch = sketch

@@ -4,6 +4,8 @@ import asyncio
 import os
 import signal
 import sys
+import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -46,28 +48,26 @@ def whole_terminal() -> Iterator[None]:
 def run(app: "SketchscapeApp") -> "Pick | None":
     """Run until the user leaves, or a signal asks the app to."""
 
-    def leave(number: int, _frame: object) -> None:
-        if os.isatty(_STDIN):
-            loop = asyncio.get_running_loop()
-            loop.call_soon_threadsafe(partial(app.exit, return_code=128 + number))
-        else:
-            # The terminal is gone, and Textual could wait for ever to write its farewell.
-            app.search.keep_sketch()
-            signal.signal(number, signal.SIG_DFL)
-            signal.raise_signal(number)
-
     async def session() -> "Pick | None":
-        endings = (signal.SIGHUP, signal.SIGINT, signal.SIGTERM)
-        handlers = {number: signal.signal(number, leave) for number in endings}
-        try:
-            return await app.run_async()
-        finally:
-            for number, handler in handlers.items():
-                signal.signal(number, handler)
+        for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
+            leave = partial(app.exit, return_code=128 + number)
+            asyncio.get_running_loop().add_signal_handler(number, leave)
+        return await app.run_async()
 
     pixel_widget()
     sys.setswitchinterval(0.0005)  # so that a search's thread gives way to a key promptly
+    threading.Thread(target=_end_with_the_terminal, args=[app], daemon=True).start()
     try:
         return asyncio.run(session())  # which also waits for the workers' threads
     finally:
         app.search.finder.close()
+
+
+def _end_with_the_terminal(app: "SketchscapeApp") -> None:
+    """After a hang-up Textual can wait for ever to write, deaf to signals, so a thread watches."""
+    while os.isatty(_STDIN):
+        time.sleep(0.25)
+    try:
+        app.search.keep_sketch()
+    finally:
+        os._exit(128 + signal.SIGHUP)  # the library is safe from this at any moment

@@ -28,6 +28,12 @@ _TRUECOLOUR_TERMS = {
     "xterm-kitty",
 }
 
+# Roughly what today's themes make of the first 16, which is far from the colours of a VGA card.
+_BASIC = (
+    "000000 c02020 20a020 b09000 2050d0 a040b0 20a8b0 d0d0d0"
+    " 686868 ff5858 58e858 ffe858 6898ff ff70e8 78e8ff ffffff"
+)
+
 # Lightness and two axes of hue. Hue counts for more than it does in the eye, because a small
 # palette is rich in greys, and would otherwise turn every forest and lake into one of them.
 OPPONENT_AXES = np.array([[0.3, 0.59, 0.11], [0.8, -0.8, 0], [0.35, 0.35, -0.7]], np.float32).T
@@ -71,8 +77,12 @@ def closest(rgb: Floats, choices: Floats) -> Ints:
 
 @cache
 def palette() -> Floats:
-    """The (256, 3) colours of xterm."""
-    return np.array([Color.from_ansi(n).get_truecolor() for n in range(256)], np.float32)
+    """The (256, 3) colours of a terminal."""
+    colours = [
+        *(Color.parse(f"#{code}") for code in _BASIC.split()),
+        *map(Color.from_ansi, range(16, 256)),
+    ]
+    return np.array([colour.get_truecolor() for colour in colours], np.float32)
 
 
 @lru_cache(maxsize=8192)
