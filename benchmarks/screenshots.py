@@ -7,6 +7,8 @@ It needs the DejaVu Sans Mono font.
 
 import argparse
 import os
+import shutil
+import subprocess
 import sys
 import tempfile
 from functools import cache
@@ -17,6 +19,7 @@ import pyte
 from PIL import Image, ImageDraw, ImageFont
 
 from benchmarks.terminal_session import Session
+from sketchscape.locations import sample_photos
 
 _WIDTH, _HEIGHT = 9, 18
 """Of a character, in pixels."""
@@ -25,12 +28,11 @@ _QUARTERS |= {"▌": "02", "▐": "13", "▞": "12"}
 
 _PAINTING = [
     ("", 1.6),
-    ("s[", 1.0),
-    ("mKK^", 0.7),
-    ("H", 0.5),
-    ("+ ", 0.8),
-    ("wJJJ]", 1.2),
-    ("LLK", 0.4),
+    ("sJJ[", 0.9),
+    ("nKKKKH+^", 0.8),
+    (" mjjj+^", 0.8),
+    (" tJjjHHH+++^", 0.8),
+    (" wLLLLL---J]", 1.5),
 ]
 _LOOKING = [("\t", 1.0), (" ", 1.5), ("w", 2.5), (" /orange sky / building", 2.5)]
 """The keys of each frame, and the seconds for which it shows."""
@@ -71,8 +73,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         env = {"PATH": os.environ["PATH"], "HOME": home, "LANG": "C.UTF-8"}
         env |= {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
-        with Session([str(Path(sys.executable).with_name("sketchscape"))], env) as session:
-            session.wait_for("sample photos")
+        command = str(Path(sys.executable).with_name("sketchscape"))
+        pictures = shutil.copytree(sample_photos(), Path(home) / "Pictures")
+        subprocess.run([command, "index", pictures], env=env, check=True)
+        with Session([command], env) as session:
+            session.wait_for("Newest")
             for keys, _ in script:
                 session.send(keys)
                 session.listen(1.5, until_quiet=True)
@@ -80,7 +85,7 @@ def main() -> None:
                 frames.append(photograph(session.screen))
     out.mkdir(parents=True, exist_ok=True)
     frames[len(_PAINTING) - 1].save(out / "screenshot.png", optimize=True)
-    first, *rest = (frame.quantize(method=Image.Quantize.MAXCOVERAGE) for frame in frames)
+    first, *rest = (frame.quantize(method=Image.Quantize.FASTOCTREE) for frame in frames)
     durations = [1000 * seconds for _, seconds in script]
     first.save(out / "search.gif", save_all=True, append_images=rest, duration=durations, loop=0)
 

@@ -55,8 +55,8 @@ async def test_a_mix_is_searched_until_the_sketch_changes(use, own_samples):
         await user.type("/water=40,sky=50\nt")
         assert "water 40% · sky 50%" in user.rows[0]
         assert user.paths[0] == own_samples.search(parse_mix("water=40,sky=50"))[0].path
-        await user.type(" ")
-        assert "Best matches" in user.rows[0]
+        await user.type("X")
+        assert "Newest" in user.rows[0]
 
 
 async def test_copies_fold_into_one_tile_that_opens(use, album):
@@ -142,6 +142,15 @@ async def test_a_pick_is_remembered_shown_and_can_be_forgotten(use):
         assert "★" in user.text
         await user.type("\t" + "l" * user.paths.index(path) + "u")
         assert "★" not in user.text
+
+
+async def test_a_marked_photo_is_remembered_for_the_sketch_that_found_it(use, own_samples):
+    async with use(sketch=LAKE) as user:
+        photo = user.selected.photo
+        await user.type("\tx/building\n")
+        await user.type("\n")
+    assert own_samples.forget(photo, parse_layout("building")) == 0
+    assert own_samples.forget(photo, LAKE) == 1
 
 
 async def test_marked_photos_are_copied_and_picked_together(use, monkeypatch):

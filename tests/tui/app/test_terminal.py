@@ -99,3 +99,12 @@ def test_without_a_terminal_it_points_to_search(env):
     assert (run.returncode, run.stdout) == (1, "")
     assert "sketchscape search" in run.stderr
     assert len(run.stderr.splitlines()) == 1
+
+
+def test_a_damaged_library_is_reported_before_the_app_opens(env, album):
+    album.close()
+    (album.folder / "library.db").write_bytes(b"not a database" * 100)
+    with Session([COMMAND], env) as session:
+        assert session.wait_for_exit() == 1
+        assert session.output.startswith(b"sketchscape: ")
+        assert session.output.count(b"\n") == 1

@@ -136,6 +136,7 @@ class Canvas(Panel, can_focus=True):
     def load(self, sketch: Sketch) -> None:
         self.editor.load(sketch)
         self.propose(None)
+        self.post_message(self.Changed())  # even if it is the same: it is asked for anew
 
     def action_move(self, cells: int, down: int, right: int) -> None:
         """Move by about that many cells, and by at least one that can be seen."""

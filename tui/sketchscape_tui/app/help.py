@@ -55,10 +55,14 @@ class _Page(Panel):
 
     def draw(self, width: int, height: int) -> list[Line]:
         across = max(1, (width - 2) // _COLUMN)
-        length = max(height - 2, sum(map(len, self._sections)) // across)
+        length = sum(map(len, self._sections)) // across
         columns: list[list[Line]] = [[]]
         for section in self._sections:
-            if columns[-1] and len(columns[-1]) + len(section) > length and len(columns) < across:
+            if (
+                columns[-1]
+                and len(columns[-1]) + len(section) // 2 > length
+                and len(columns) < across
+            ):
                 columns.append([])
             columns[-1] += section
         beyond = max(map(len, columns)) - 1 - (height - 2)

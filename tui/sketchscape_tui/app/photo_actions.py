@@ -1,6 +1,7 @@
 """What can be done with the selected photo, in the results and in the preview alike."""
 
 import os
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sketchscape import Library
@@ -21,6 +22,7 @@ class PhotoActions:
     def __init__(self, screen: "SearchScreen") -> None:
         self._screen = screen
         self._ranking = screen.results.ranking
+        self._marked_for: dict[Path, Sketch | None] = {}  # marks outlast the sketch that found them
         self.has_desktop = desktop.viewer() is not None
 
     @property
@@ -47,8 +49,8 @@ class PhotoActions:
     def action_pick(self) -> None:
         photos, warning = self._ranking.chosen(), None
         try:
-            if sketch := self.sketch:
-                for photo in photos:
+            for photo in photos:
+                if sketch := self._marked_for[photo.path] if self._ranking.marked else self.sketch:
                     self.library.remember(sketch, photo)
         except SketchscapeError as error:
             warning = f"the find was not remembered: {error}"
@@ -68,6 +70,7 @@ class PhotoActions:
 
     def action_mark(self) -> None:
         self._ranking.toggle_mark()
+        self._marked_for[self.match.path] = self.sketch
         self._screen.results.redraw()
 
     def action_copy(self) -> None:

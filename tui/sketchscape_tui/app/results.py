@@ -57,6 +57,8 @@ class Results(Panel, can_focus=True):
             self._picture(found.library, burst[0].photo, self._tiling)
 
     def show(self, found: Found) -> None:
+        if self.found and self.found.library is not found.library:
+            self.ranking.marked.clear()
         is_same_question = self.found is not None and self.found.question == found.question
         if is_same_question and (self.screen.focused is self or self.ranking.index):
             self.ranking.update(found.bursts)

@@ -35,7 +35,8 @@ def draw(
         raise SketchscapeError(f"{folder}: no such folder")
     keymap = Keymap.load(user_config_path("sketchscape") / "keys.toml")
     with Library(library) as photos:
-        first = read_sketch(sketch, photos.vocabulary) if sketch else None
+        vocabulary = photos.vocabulary  # so that a damaged library is reported before the app opens
+        first = read_sketch(sketch, vocabulary) if sketch else None
         with terminal.whole_terminal():
             look = Look.of(Console(stderr=True), ascii_only)
             app = SketchscapeApp(photos, look, keymap, folder and folder.resolve(), first)
