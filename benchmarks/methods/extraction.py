@@ -53,7 +53,7 @@ def colour_and_height(scene: Scene) -> Floats:
 def patch_features(scene: Scene) -> Floats:
     features = MODELS[DEFAULT_LABELLER].load().label(scene.picture.pixels).features
     assert features is not None
-    return features.reshape(len(SAMPLED), -1)
+    return features.patches.reshape(len(SAMPLED), -1)
 
 
 @dataclass(frozen=True)

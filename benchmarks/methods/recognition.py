@@ -8,7 +8,7 @@ from benchmarks.methods import regions
 from benchmarks.methods.page import Tables, plot, table
 from benchmarks.methods.scenes import Points, Sample, points_of, sample_cells
 from benchmarks.methods.study import POINTS, Study
-from sketchscape.evaluation.masks import RIGHT_LABELS
+from sketchscape.evaluation import masks
 from sketchscape.grids import Floats
 from sketchscape.labelling.features import COLOUR, LOCATION, TEXTURE
 from sketchscape.labelling.perceptron import Perceptron
@@ -90,11 +90,11 @@ def _rates(training: Points, testing: Points) -> list[float]:
 
 def _default_rate(study: Study, testing: Sample) -> float:
     maps = study.indexed().label_maps([scene for scene, _ in testing])
-    right = [
-        RIGHT_LABELS[scene.mask, label_map].ravel()[cells]
+    counts = [
+        masks.confusion(scene.mask.take(cells), label_map.take(cells), scene.dark.take(cells))
         for (scene, cells), label_map in zip(testing, maps, strict=True)
     ]
-    return float(np.concatenate(right).mean())
+    return masks.cell_accuracy(np.sum(counts, axis=0))
 
 
 def _eliminations(training: Points, testing: Points) -> str:

@@ -1,10 +1,10 @@
 import numpy as np
+from PIL import Image
 
 from sketchscape.grids import UNPAINTED
 from sketchscape.labelling.histogram import HistogramLabeller
 from sketchscape.labelling.perceptron import PerceptronLabeller
 from sketchscape.labels import BUILT_IN
-from sketchscape.pictures import open_picture
 from training.papers import make_weights, teaching_map, texture_counts
 from training.photos import find_photos
 
@@ -38,11 +38,19 @@ def test_each_texture_counts_the_pixels_of_all_its_members():
     assert counts.sum() == 64
 
 
-def test_it_makes_weights_that_both_labellers_load(samples_folder, tmp_path):
-    photos = find_photos(samples_folder)[::3]
-    make_weights(photos, tmp_path, iterations=100)
+def test_both_labellers_learn_what_a_mask_shows(tmp_path):
+    # The colours are wrong on purpose: only the mask can teach green water under blue sand.
+    pixels = np.repeat(np.array([[[90, 90, 250]], [[90, 250, 90]]], np.uint8), 128, 0).repeat(
+        256, 1
+    )
+    mask = np.repeat(np.array([[8], [4]], np.uint8), 128, 0).repeat(256, 1)
+    for path, image in (("photos/a.jpg", pixels), ("masks/a.png", mask)):
+        (tmp_path / path).parent.mkdir()
+        Image.fromarray(image).save(tmp_path / path)
 
-    pixels = open_picture(samples_folder / "bent-pyramid.jpg").pixels
+    make_weights(find_photos(tmp_path), tmp_path)
+
     for labeller, weights in ((PerceptronLabeller, "perceptron"), (HistogramLabeller, "histogram")):
         label_map = labeller(tmp_path / f"{weights}.npz").label(pixels).label_map
-        assert BUILT_IN.named("sky").cells_in(label_map[:4]).mean() > 0.5
+        assert (label_map[:24] == CODE["a"]).all()
+        assert (label_map[40:] == CODE["w"]).all()
