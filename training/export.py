@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import onnx
+import timm
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -11,29 +12,36 @@ from torch.nn import functional
 from sketchscape.grids import CELLS, PIXELS
 from training.colours import add_shadow, as_photos
 from training.files import replacing
+from training.student import BACKBONE, Student
 
 
 class Labeller(nn.Module):
-    """uint8 (256, 256, 3) pixels to (labels, 64, 64) probabilities and (16, 16, 64) features."""
+    """uint8 (256, 256, 3) pixels to label probabilities, patch features and a scene vector."""
 
-    def __init__(self, student: nn.Module) -> None:
+    def __init__(self, student: Student) -> None:
         super().__init__()
         self.student = student
+        # Training on scenery makes the late stages forget what a lighthouse or a railway is.
+        # Teaching needs that, so an untrained copy of them runs on the same frozen stem.
+        stages = timm.create_model(BACKBONE, pretrained=True).get_submodule("blocks").children()
+        self.scenery = nn.Sequential(*list(stages)[3:])
         self.eval()
 
-    def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         photos = as_photos(pixels[None])
-        logits, features = self.student(photos)
+        stem = self.student.stem(photos)
+        logits, features = self.student.decode(*stem)
+        scene = self.scenery(stem[-1]).mean((2, 3))
         cells = functional.avg_pool2d(photos, PIXELS // CELLS)
-        return add_shadow(logits.softmax(1), cells)[0], features[0].permute(1, 2, 0)
+        return add_shadow(logits.softmax(1), cells)[0], features[0].permute(1, 2, 0), scene[0]
 
 
-def export(student: nn.Module, out: Path) -> None:
+def export(student: Student, out: Path) -> None:
     program = torch.onnx.export(
         Labeller(student),
         (torch.zeros(PIXELS, PIXELS, 3, dtype=torch.uint8),),
         input_names=["pixels"],
-        output_names=["probabilities", "features"],
+        output_names=["probabilities", "features", "scene"],
         opset_version=20,
         verbose=False,
     )

@@ -53,9 +53,15 @@ class Student(nn.Module):
         return self
 
     def forward(self, photos: Tensor) -> tuple[Tensor, Tensor]:
+        return self.decode(*self.stem(photos))
+
+    def stem(self, photos: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The normalised photos, and what the frozen stages make of them."""
         photos = normalise(photos)
         at4 = self.frozen4(photos)
-        at8 = self.frozen8(at4)
+        return photos, at4, self.frozen8(at4)
+
+    def decode(self, photos: Tensor, at4: Tensor, at8: Tensor) -> tuple[Tensor, Tensor]:
         at16 = self.backbone16(at8)
         context = self.context(self.backbone32(at16))
 

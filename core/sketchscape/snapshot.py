@@ -76,5 +76,5 @@ class Snapshots:
 
 
 def _name(brush: Brush) -> str:
-    digest = xxhash.xxh3_64_hexdigest(brush.head.tobytes() + brush.model.encode())
+    digest = xxhash.xxh3_64_hexdigest(brush.head.pack() + brush.model.encode())
     return f"taught-{summaries.version()}-{brush.label.code}-{digest}"

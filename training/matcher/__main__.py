@@ -6,9 +6,19 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from sketchscape.matching.tuning import TUNING_FILE
+from sketchscape.matching.tuning import TUNING_FILE, Tuning
 from training.matcher import practice
 from training.matcher.fit import Matcher, Trial, fit, recall
+
+
+def save(tuning: Tuning, path: Path) -> None:
+    tensors = {}
+    for name, value in vars(tuning).items():
+        if isinstance(value, list):
+            tensors |= {f"{name}.{index}": layer for index, layer in enumerate(value)}
+        else:
+            tensors[name] = value
+    np.savez(path, **{name: tensor.detach().numpy() for name, tensor in tensors.items()})
 
 
 def main() -> None:
@@ -34,7 +44,7 @@ def main() -> None:
             print(f"step {len(losses)}: loss {np.mean(losses[-200:]):.3f}", flush=True)
 
     tuning = matcher.tuning()
-    np.savez(options.out, **{name: array.detach().numpy() for name, array in vars(tuning).items()})
+    save(tuning, options.out)
     print("held out    top 1  top 5 top 20   first pass: top 1 and 20")
     for style, shares in recall(
         tuning, trial, practice.tests(galleries, np.random.default_rng(1))

@@ -9,20 +9,30 @@ import torch
 from torch import Tensor, nn
 
 from sketchscape.colours import NAMED_COLOURS
-from sketchscape.grids import BLOCKS, CELLS
-from sketchscape.labels import BUILT_IN, FIRST_TAUGHT_CODE, LABELS, OTHER
+from sketchscape.grids import BLOCKS, PATCHES
+from sketchscape.labels import BUILT_IN, LABELS
 from sketchscape.matching import evidence
 from sketchscape.matching.alignment import SHIFTS, ZOOMS, Alignment
 from sketchscape.matching.emphasis import colour_emphasis, emphasis, gaussian_blur, surroundings
+from sketchscape.matching.extents import GAPS, unpainted_areas
 from sketchscape.matching.tuning import Tuning
 from training.matcher.practice import Exercise, Gallery
 
 HIDDEN = 32
+EXTENT_CUES = 11
 BATCH = 12
-RIVALS = 48
-"""The photos that a goal is aligned against: those that the first pass likes best."""
+STRATA = torch.cat([torch.arange(16), torch.logspace(4, 10.75, 41, base=2).long()])
+"""Bounds on places in the first pass. One photo from each stratum stands for all of it."""
 MOST_CREDIT = 0.6
 """For a look-alike, so that the label that was painted always counts for more."""
+
+
+def _layers(inputs: int, outputs: int, loudness: float) -> nn.ParameterList:
+    shapes = (inputs, HIDDEN), (HIDDEN, HIDDEN), (HIDDEN, outputs)
+    scales = inputs**-0.5, HIDDEN**-0.5, loudness
+    return nn.ParameterList(
+        torch.randn(shape) * scale for shape, scale in zip(shapes, scales, strict=True)
+    )
 
 
 class Matcher(nn.Module):
@@ -30,7 +40,7 @@ class Matcher(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        cues = surroundings({OTHER: np.ones((CELLS, CELLS), bool)}).shape[-1]
+        cues = surroundings(np.ones((1, PATCHES**2), np.float32)).shape[-1]
         self.members = torch.tensor(
             [[label.code in brush.members for label in LABELS] for brush in BUILT_IN]
         )
@@ -38,10 +48,8 @@ class Matcher(nn.Module):
         self.colour_credit = nn.Parameter(torch.full((len(NAMED_COLOURS),) * 2, -3.0))
         # The logs of the single numbers, which `tuning` names.
         self.logs = nn.Parameter(torch.tensor([0.01, 1.0, 0.1, 0.6, 0.8, 0.8, 0.3, 2.0]).log())
-        self.first_layer = nn.Parameter(torch.randn(cues, HIDDEN) / cues**0.5)
-        self.brush_bias = nn.Parameter(torch.zeros(FIRST_TAUGHT_CODE, HIDDEN))
-        self.second_layer = nn.Parameter(torch.randn(HIDDEN, HIDDEN) / HIDDEN**0.5)
-        self.last_layer = nn.Parameter(torch.randn(HIDDEN, 3) * 0.05)
+        self.emphasis_layers = _layers(cues, 3, 0.05)
+        self.extent_layers = _layers(EXTENT_CUES, 2 * GAPS, 0.15)
 
     def tuning(self) -> Tuning:
         floor, coarse, zoom, rows, columns, slip, straying, colour = self.logs.exp()
@@ -57,10 +65,8 @@ class Matcher(nn.Module):
             credit=torch.where(self.members, 1, MOST_CREDIT * self.credit.sigmoid()),
             floor=floor,
             coarse_blur=gaussian_blur(coarse, BLOCKS, torch),
-            first_layer=self.first_layer,
-            brush_bias=nn.functional.pad(self.brush_bias, (0, 0, 0, 1)),
-            second_layer=self.second_layer,
-            last_layer=self.last_layer,
+            emphasis_layers=list(self.emphasis_layers),
+            extent_layers=list(self.extent_layers),
             placement_cost=-placements.log_softmax(0),
             slip=(torch.eye(len(shifts) ** 2) + straying * torch.kron(slips, slips))
             / (1 + straying),
@@ -89,7 +95,7 @@ class Trial:
             evidence.colour_doubt(tuning, maps, torch) for maps in self.colour_maps
         ]
 
-    def costs(self, tuning: Tuning, exercise: Exercise, rivals: int) -> tuple[Tensor, Tensor]:
+    def costs(self, tuning: Tuning, exercise: Exercise, rivals: Tensor) -> tuple[Tensor, Tensor]:
         """The first pass's cost of every photo, and the full costs of the goal and its rivals."""
         gallery, regions = exercise.gallery, exercise.sketch.label_regions()
         codes = [label.code for label in regions]
@@ -108,9 +114,11 @@ class Trial:
             )
         order = rough.detach().clone()
         order[exercise.goal] = -torch.inf
-        chosen = order.topk(rivals + 1, largest=False).indices
-        credit = (tuning.credit[codes] @ self.probabilities[gallery][chosen]).transpose(0, 1)
-        full = Alignment(tuning, weights, torch).cost(credit.contiguous())
+        chosen = order.argsort()[rivals]
+        probabilities = self.probabilities[gallery][chosen]
+        credit = (tuning.credit[codes] @ probabilities).transpose(0, 1).contiguous()
+        others = unpainted_areas(regions, probabilities, torch)
+        full = Alignment(tuning, weights, torch).cost(credit, others)
         if colours:
             doubts = evidence.colour_doubt(tuning, self.colour_maps[gallery][chosen], torch)
             full = full + (doubts[:, named] * on_colours).sum((1, 2))
@@ -122,25 +130,25 @@ def fit(
 ) -> Iterator[float]:
     """Yield each step's loss."""
     quick = [matcher.credit, matcher.colour_credit, matcher.logs]
-    layers = [matcher.first_layer, matcher.second_layer, matcher.last_layer]
+    layers = [*matcher.emphasis_layers, *matcher.extent_layers]
     groups = [
         {"params": quick},
         {"params": layers, "weight_decay": 0.02},
-        {"params": [matcher.brush_bias], "weight_decay": 2.0},
     ]
     optimiser = torch.optim.AdamW(groups, weight_decay=0)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, [0.025, 0.01, 0.004], steps, pct_start=0.1
-    )
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, [0.02, 0.01], steps, pct_start=0.1)
     for step in range(steps):
         tuning = matcher.tuning()
         if step % 50 == 49:
             trial.summarise(tuning)
         loss = torch.zeros(())
         for exercise in islice(exercises, BATCH):
-            rough, full = trial.costs(tuning, exercise, RIVALS)
+            sizes = STRATA.diff()
+            rough, full = trial.costs(
+                tuning, exercise, STRATA[:-1] + (torch.rand(len(sizes)) * sizes).long()
+            )
             loss += 0.5 * (rough[exercise.goal] + (-rough).logsumexp(0))
-            loss += full[0] + (-full).logsumexp(0)
+            loss += full[0] + (sizes.log() - full).logsumexp(0)
         optimiser.zero_grad()
         (loss / BATCH).backward()
         nn.utils.clip_grad_norm_(matcher.parameters(), 2.0)
@@ -155,7 +163,7 @@ def recall(tuning: Tuning, trial: Trial, tests: Iterable[Exercise]) -> dict[str,
     trial.summarise(tuning)
     hits = defaultdict(list)
     for test in tests:
-        rough, full = trial.costs(tuning, test, 100)
+        rough, full = trial.costs(tuning, test, torch.arange(400))
         rank, rough_rank = int((full < full[0]).sum()), int((rough < rough[test.goal]).sum())
         hits[test.style].append((rank < 1, rank < 5, rank < 20, rough_rank < 1, rough_rank < 20))
     return {style: tuple(np.mean(rows, axis=0)) for style, rows in hits.items()}

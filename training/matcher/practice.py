@@ -75,7 +75,7 @@ def load_galleries(data: Path, work: Path) -> list[Gallery]:
 
 def exercises(galleries: list[Gallery], random: np.random.Generator) -> Iterator[Exercise]:
     """An endless, mixed supply of sketches of the photos that are not held out."""
-    styles = [*STYLES, "memory", "boxes"]
+    styles = [*STYLES, "memory", "boxes", "words"]
     scenes, landscapes = galleries
     sources: list[tuple[int, Mapping[int, Bytes | Sketch], float]] = [
         (0, scenes.truths, 0.45),

@@ -1,7 +1,7 @@
 """What every labeller takes and gives."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -9,6 +9,16 @@ from sketchscape.grids import Bytes, Floats
 
 FEATURES = 64
 """The length of one patch's feature vector."""
+SCENE_FEATURES = 960
+
+
+class Features(NamedTuple):
+    """What new labels are taught from. Several photos stand along a first axis of both."""
+
+    patches: Floats
+    """(16, 16, FEATURES), with a mean square near 1."""
+    scene: Floats
+    """(SCENE_FEATURES,), of the photo as a whole."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,8 +27,8 @@ class Labelling:
 
     probabilities: Floats
     """(labels, 64, 64), in the order of `labels.LABELS`, summing to 1 in each cell."""
-    features: Floats | None = None
-    """(16, 16, FEATURES) with a mean square near 1, from labellers that can be taught."""
+    features: Features | None = None
+    """Only from labellers that can be taught."""
 
     @property
     def label_map(self) -> Bytes:

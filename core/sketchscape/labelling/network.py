@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from sketchscape.grids import Bytes
-from sketchscape.labelling.base import Labelling
+from sketchscape.labelling.base import Features, Labelling
 
 
 class NetworkLabeller:
@@ -23,7 +23,6 @@ class NetworkLabeller:
         )
 
     def label(self, pixels: Bytes) -> Labelling:
-        probabilities, features = self._session.run(
-            ["probabilities", "features"], {"pixels": pixels}
-        )
-        return Labelling(probabilities, features)
+        outputs = ["probabilities", "features", "scene"]
+        probabilities, patches, scene = self._session.run(outputs, {"pixels": pixels})
+        return Labelling(probabilities, Features(patches, scene))

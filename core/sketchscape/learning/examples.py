@@ -8,14 +8,13 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 from PIL import Image
 
 from sketchscape.errors import LibraryError
-from sketchscape.grids import Floats
 from sketchscape.indexing.reports import Progress
 from sketchscape.indexing.run import index_folders
 from sketchscape.labelling import Model
+from sketchscape.labelling.base import Features
 from sketchscape.learning.lessons import Lesson
 from sketchscape.pictures import Picture
 from sketchscape.storage import packing
@@ -33,7 +32,7 @@ _STORED = """
 def stored_lessons(db: sqlite3.Connection, condition: str, *parameters: object) -> list[Lesson]:
     """The photos of a library that meet an SQL condition, as lessons that show the label."""
     return [
-        Lesson(fingerprint, True, None, jpeg, model, packing.unpack_features([features])[0])
+        Lesson(fingerprint, True, None, jpeg, model, features)
         for fingerprint, jpeg, model, features in db.execute(
             f"{_STORED} WHERE {condition}", parameters
         )
@@ -64,13 +63,13 @@ def relearnt(db: sqlite3.Connection, lesson: Lesson, model: Model) -> Lesson:
     image = Image.open(io.BytesIO(lesson.jpeg))
     features = model.load().label(Picture(image, *image.size).pixels).features
     assert features is not None
-    return replace(lesson, model=model.id, features=features)
+    return replace(lesson, model=model.id, features=packing.pack_features(features))
 
 
-def background(db: sqlite3.Connection, model: Model, count: int, lessons: list[Lesson]) -> Floats:
-    """The features of a fair sample of the library's other photos: (photos, 16, 16, FEATURES)."""
+def background(db: sqlite3.Connection, model: Model, count: int, lessons: list[Lesson]) -> Features:
+    """The features of a fair sample of the library's other photos."""
     shown = {lesson.fingerprint for lesson in lessons}
     # Fingerprints are random, and unlike ids the same whatever the order of indexing.
     sample = stored_lessons(db, "+model = ? ORDER BY fingerprint LIMIT ?", model.id, count)
     features = [photo.features for photo in sample if photo.fingerprint not in shown]
-    return np.array(features, np.float32).reshape(-1, *lessons[0].features.shape)
+    return packing.unpack_features(features)

@@ -3,98 +3,94 @@
 from collections.abc import Sequence
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
 
 from sketchscape.grids import PATCHES, Floats, Mask, pool
-from sketchscape.labelling.base import FEATURES
+from sketchscape.labelling.base import FEATURES, Features
 from sketchscape.learning.extraction import extract, principal_space
-from sketchscape.learning.heads import apply_head
+from sketchscape.learning.heads import Head, directions
 from sketchscape.learning.lessons import NO, YES, Lesson
+from sketchscape.storage.packing import unpack_features
 
-STRICTNESS = 0.01
-"""The inverse of the penalty on a head's weights."""
-SCENE_SCALE = 0.7
-"""Shrinks the photo's mean features, so that a patch's own count for more."""
-RARITY = 4.0
-"""What is not the label weighs this many times what is, as most of a library is not."""
-SUSPECTS = 0.1
+SUSPECTS = 0.05
 """The share of the library's sample that is set aside, as the likeliest to show the label."""
-_NEGATIVES_PER_PHOTO = 32
+SCENE_SAY = 1.5
+"""Logits for each standard deviation by which a scene stands out."""
+SCENE_BAR = 2.3
+"""The standard deviations that give even odds, with many examples."""
+_SCENE_RIDGE = 20.0
+_PATCH_FREEDOM = 1.0
+_NEGATIVE_PATCHES = 12_000
 
 
-def fit_head(lessons: Sequence[Lesson], background: Floats) -> Floats:
-    """Fit to the lessons and to (photos, 16, 16, FEATURES) photos that mostly lack the label."""
-    without = [lesson.features for lesson in lessons if not lesson.shows and lesson.strokes is None]
-    known_without = np.array(without, np.float32).reshape(-1, *background.shape[1:])
-    head = None
-    for _ in range(2):
-        kept = background if head is None else _least_like(head, background)
-        negatives = _sampled(np.concatenate([known_without, kept]))
-        positives = [*_painted(lessons, YES), *_extracted(lessons, negatives[:, :FEATURES])]
-        head = _logistic(positives, _painted(lessons, NO), negatives)
-    assert head is not None
-    return head
+def fit_head(lessons: Sequence[Lesson], background: Features) -> Head:
+    """Fit to the lessons, and to photos that mostly lack the label."""
+    shown = unpack_features([lesson.features for lesson in lessons])
+    patches, scenes = map(np.concatenate, zip(shown, background, strict=True))
+    is_lesson = np.arange(len(scenes)) < len(lessons)
+    shows = np.array([lesson.shows for lesson in lessons] + [False] * len(background.scene))
+    is_painted = np.zeros_like(shows)
+    is_painted[is_lesson] = [lesson.strokes is not None for lesson in lessons]
+
+    usual = scenes[~shows].mean(axis=0)
+    scenes = directions(scenes, usual)
+    certainty = np.where(is_lesson, 100 / len(lessons), 1)
+    suspicion = scenes @ _scene_weights(scenes, shows, certainty) * ~is_lesson
+    certainty[np.argsort(-suspicion)[: int(SUSPECTS * len(background.scene))]] = 0
+    scene_weights = _scene_weights(scenes, shows, certainty)
+    # Judge a scene by how far it stands out from the others, and more strictly given more examples.
+    others = scenes[~shows] @ scene_weights
+    scale = SCENE_SAY / max(others.std(), 1e-6)
+    scene_bias = -scale * others.mean() - SCENE_SAY * SCENE_BAR * shows.sum() / (shows.sum() + 2)
+
+    negatives = _sample(patches[~shows & ~is_painted & (certainty > 0)])
+    positives = _painted(lessons, patches, YES) + _extracted(
+        patches[shows & ~is_painted], negatives
+    )
+    patch_weights, bias = _patch_weights(positives, _painted(lessons, patches, NO), negatives)
+    biases = np.array([bias, scene_bias], np.float32)
+    return Head(patch_weights, usual, scene_weights * np.float32(scale), biases)
 
 
-def _described(features: Floats) -> Floats:
-    """From (..., 16, 16, FEATURES) to (..., 256, 2 * FEATURES): each patch and its scene."""
-    patches = features.reshape(*features.shape[:-3], PATCHES**2, FEATURES)
-    scene = SCENE_SCALE * patches.mean(axis=-2, keepdims=True)
-    return np.concatenate(np.broadcast_arrays(patches, scene), axis=-1)
+def _scene_weights(scenes: Floats, shows: Mask, certainty: Floats) -> Floats:
+    weights: Floats = Ridge(_SCENE_RIDGE).fit(scenes, shows, certainty).coef_.astype(np.float32)
+    return weights
 
 
-def _sampled(photos: Floats) -> Floats:
-    """Some of each photo's patches: all of them where photos are few."""
-    described = _described(photos).reshape(-1, 2 * FEATURES)
-    count = max(_NEGATIVES_PER_PHOTO * len(photos), min(len(described), 8192))
-    sample: Floats = np.random.default_rng(0).choice(described, count, replace=False)
-    return sample
+def _sample(photos: Floats) -> Floats:
+    patches = photos.reshape(-1, FEATURES)
+    return np.random.default_rng(0).choice(patches, min(len(patches), _NEGATIVE_PATCHES), False)
 
 
-def _painted(lessons: Sequence[Lesson], code: int) -> list[Floats]:
+def _painted(lessons: Sequence[Lesson], photos: Floats, code: int) -> list[Floats]:
     """For each photo with strokes of a kind, the patches under them."""
-    patches = []
-    for lesson in lessons:
+    painted = []
+    for lesson, patches in zip(lessons, photos, strict=False):
         if lesson.strokes is not None and (lesson.strokes == code).any():
-            cover = pool(lesson.strokes == code, PATCHES).ravel()
-            patches.append(_described(lesson.features)[cover >= cover.max() / 4])
-    return patches
+            cover = pool(lesson.strokes == code, PATCHES)
+            painted.append(patches[cover >= cover.max() / 4])
+    return painted
 
 
-def _extracted(lessons: Sequence[Lesson], negatives: Floats) -> list[Floats]:
+def _extracted(photos: Floats, negatives: Floats) -> list[Floats]:
     """For each photo that shows the label somewhere, the patches that other photos seldom have."""
-    photos = [
-        _described(lesson.features) for lesson in lessons if lesson.shows and lesson.strokes is None
-    ]
-    if not photos:
+    if not len(photos):
         return []
-    own = [photo[:, :FEATURES] for photo in photos]
-    extraction = extract(own, negatives, space=principal_space(np.concatenate([*own, negatives])))
+    each = list(photos.reshape(len(photos), -1, FEATURES))
+    found = extract(each, negatives, space=principal_space(np.concatenate([*each, negatives])))
     # The rarest cluster is taken even if it fails the thesis's test, for there must be something.
-    chosen: Mask = extraction.chosen() | (
-        extraction.ratios[extraction.clusters] == extraction.ratios.min()
-    )
-    return [
-        photo[mask]
-        for photo, mask in zip(photos, np.split(chosen, len(photos)), strict=True)
-        if mask.any()
-    ]
+    chosen = np.split(found.chosen() | (found.clusters == found.ratios.argmin()), len(each))
+    return [patches[mask] for patches, mask in zip(each, chosen, strict=True) if mask.any()]
 
 
-def _least_like(head: Floats, background: Floats) -> Floats:
-    order = np.argsort(apply_head(head, background).mean(axis=(1, 2)))
-    return background[order[: len(order) - int(SUSPECTS * len(order))]]
-
-
-def _logistic(positives: list[Floats], denied: list[Floats], negatives: Floats) -> Floats:
-    """Weigh each photo's lesson alike, however many patches it has."""
+def _patch_weights(
+    positives: list[Floats], denied: list[Floats], negatives: Floats
+) -> tuple[Floats, float]:
+    """Logistic regression in which each photo's lesson weighs alike, however many its patches."""
     groups = [*positives, *denied, negatives]
-    totals = [1 / len(positives)] * len(positives) + [1.0] * len(denied) + [RARITY]
+    totals = [1 / len(positives)] * len(positives) + [1.0] * (len(denied) + 1)
     sizes = [len(group) for group in groups]
-    weights = np.repeat(1000 * np.divide(totals, sizes), sizes)
     is_label = np.repeat(np.arange(len(groups)) < len(positives), sizes)
-    model = LogisticRegression(C=STRICTNESS, max_iter=1000).fit(
-        np.concatenate(groups), is_label, weights
-    )
-    own, scene = model.coef_.reshape(2, FEATURES)
-    return np.concatenate([own, SCENE_SCALE * scene, model.intercept_]).astype(np.float32)
+    model = LogisticRegression(C=_PATCH_FREEDOM, max_iter=1000)
+    model.fit(np.concatenate(groups), is_label, np.repeat(np.divide(totals, sizes), sizes))
+    return model.coef_[0].astype(np.float32), model.intercept_[0]

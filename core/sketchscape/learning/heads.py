@@ -1,11 +1,12 @@
-"""A taught label's head: a linear model over stored patch features, and what it finds."""
+"""A taught label's head: a light model over stored patch features, and what it finds."""
 
 import sqlite3
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from sketchscape.grids import CELLS, PATCHES, Floats, Ints, pool
-from sketchscape.labelling.base import FEATURES
+from sketchscape.labelling.base import FEATURES, SCENE_FEATURES, Features
 from sketchscape.matching.evidence import as_bytes, coarse_doubt
 from sketchscape.matching.summaries import ZONES
 from sketchscape.matching.tuning import bundled_tuning
@@ -13,27 +14,52 @@ from sketchscape.storage import photos
 from sketchscape.storage.derived import Segment
 
 
-def apply_head(head: Floats, features: Floats) -> Floats:
-    """Give the (photos, 16, 16) probability of the label, from (photos, 16, 16, FEATURES).
+class Head(NamedTuple):
+    """Finds a label from what a patch looks like, and from what kind of scene it is in."""
 
-    A head weighs the patch's features, then their mean over the photo, and ends with a bias.
-    """
-    weights = head[:-1].reshape(2, FEATURES).T
-    own, scene = np.moveaxis(
-        (features.reshape(-1, FEATURES) @ weights).reshape(-1, PATCHES, PATCHES, 2), -1, 0
-    )
-    logits = own + scene.mean(axis=(1, 2), keepdims=True) + head[-1]
+    patch_weights: Floats
+    usual_scene: Floats
+    scene_weights: Floats
+    biases: Floats
+    """The patch's, then the scene's."""
+
+    def apply(self, features: Features) -> Floats:
+        """The (photos, 16, 16) probability of the label."""
+        patches, scenes = features
+        of_patch = (patches.reshape(-1, FEATURES) @ self.patch_weights).reshape(patches.shape[:-1])
+        of_scene = directions(scenes, self.usual_scene) @ self.scene_weights
+        # A product, so that the likeliest scene still leaves the label only where it is.
+        likely = _sigmoid(of_scene + self.biases[1])[:, None, None]
+        return _sigmoid(of_patch + self.biases[0]) * likely
+
+    def pack(self) -> bytes:
+        return np.concatenate(self, dtype="<f4").tobytes()
+
+    @classmethod
+    def unpack(cls, blob: bytes) -> Self:
+        ends = np.cumsum([FEATURES, SCENE_FEATURES, SCENE_FEATURES])
+        return cls(*np.split(np.frombuffer(blob, "<f4"), ends))
+
+
+def _sigmoid(logits: Floats) -> Floats:
     probabilities: Floats = 0.5 + 0.5 * np.tanh(logits / 2)
     return probabilities
 
 
-def summarise_taught(head: Floats, model: str, db: sqlite3.Connection, ids: Ints) -> Segment:
+def directions(scenes: Floats, usual: Floats) -> Floats:
+    """Unit vectors that say how each scene differs from the usual one, but not by how much."""
+    differences: Floats = scenes - usual
+    differences /= np.linalg.norm(differences, axis=1, keepdims=True).clip(1e-6)
+    return differences
+
+
+def summarise_taught(head: Head, model: str, db: sqlite3.Connection, ids: Ints) -> Segment:
     """A taught label's counterpart of `summaries.summarise_labels`, with its whole "plane"."""
     planes = np.zeros((len(ids), PATCHES, PATCHES), np.uint8)
     for batch in np.split(np.arange(len(ids)), range(16, len(ids), 16)):  # to stay in the cache
         # Features from any other model mean nothing to this head.
         usable, features = photos.load_features(db, ids[batch], model)
-        planes[batch[usable]] = as_bytes(apply_head(head, features))
+        planes[batch[usable]] = as_bytes(head.apply(features))
     credit = planes.reshape(len(ids), -1) * np.float32(1 / 255)
     areas = pool(planes > 127, ZONES) * (CELLS // ZONES) ** 2
     return {

@@ -4,10 +4,9 @@ import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import numpy as np
-
-from sketchscape.grids import Bytes, Floats
+from sketchscape.grids import Bytes
 from sketchscape.labels import BUILT_IN, Label, Vocabulary
+from sketchscape.learning.heads import Head
 from sketchscape.storage import packing
 
 NO, YES = 0, 1
@@ -26,8 +25,8 @@ class Lesson:
     jpeg: bytes
     """A small copy of the photo, from which a later model can learn."""
     model: str
-    features: Floats
-    """(16, 16, FEATURES), by that model."""
+    features: bytes
+    """By that model, packed."""
 
 
 @dataclass(frozen=True)
@@ -36,12 +35,12 @@ class Brush:
 
     label: Label
     model: str
-    head: Floats
+    head: Head
 
 
 def load_brushes(db: sqlite3.Connection) -> list[Brush]:
     rows = db.execute("SELECT code, glyph, name, colour, model, head FROM taught_labels")
-    return [Brush(Label(*label), model, np.frombuffer(head, "<f4")) for *label, model, head in rows]
+    return [Brush(Label(*label), model, Head.unpack(head)) for *label, model, head in rows]
 
 
 def load_lessons(db: sqlite3.Connection, label: Label) -> list[Lesson]:
@@ -57,7 +56,7 @@ def load_lessons(db: sqlite3.Connection, label: Label) -> list[Lesson]:
             strokes and packing.unpack_label_map(strokes),
             jpeg,
             model,
-            packing.unpack_features([features])[0],
+            features,
         )
         for fingerprint, shows, strokes, jpeg, model, features in rows
     ]
@@ -75,13 +74,12 @@ def save_brush(db: sqlite3.Connection, brush: Brush, lessons: Iterable[Lesson]) 
             label.name,
             label.colour,
             brush.model,
-            brush.head.astype("<f4").tobytes(),
+            brush.head.pack(),
         ),
     )
     db.execute("DELETE FROM lessons WHERE label = ?", [label.code])
     for lesson in lessons:
         strokes = None if lesson.strokes is None else packing.pack_label_map(lesson.strokes)
-        features = packing.pack_features(lesson.features)
         db.execute(
             "INSERT INTO lessons VALUES (?, ?, ?, ?, ?, ?, ?)",
             (
@@ -91,7 +89,7 @@ def save_brush(db: sqlite3.Connection, brush: Brush, lessons: Iterable[Lesson]) 
                 strokes,
                 lesson.jpeg,
                 lesson.model,
-                features,
+                lesson.features,
             ),
         )
 

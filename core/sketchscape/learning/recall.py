@@ -17,12 +17,12 @@ from sketchscape.matching.tolerant import Scorer
 from sketchscape.matching.tuning import bundled_tuning
 from sketchscape.sketching.sketch import Sketch
 
-OWN_WEIGHT = 2.0
-"""A photo's own map counts as this many finds."""
-HABIT = 0.3
-"""The extra odds of being sought that the remembered photos share between them."""
+HABIT = 0.18
+"""The extra odds of being sought again that remembered photos share, for each other photo."""
 MOST_HABIT = 8.0
 """The most that one photo's share can multiply its odds by."""
+SIMILAR_SKETCH = (0.2, 0.45)
+"""Between these likenesses, a find starts to count."""
 SAME_SKETCH = (0.85, 0.97)
 """Between these likenesses, a sketch turns from another one into the remembered one."""
 _RECALLED = 12
@@ -54,20 +54,24 @@ def rank(
     if not len(recalled):
         return candidates.ranked(ids, scorer.scores(costs), top), set()
 
-    own = scorer.credit(recalled)
+    own, other_areas = scorer.evidence(recalled)
     is_owner = (owners == np.arange(len(recalled))[:, None]).astype(np.float32)
     amended = _amended(own, scorer.labels, finds.grids[chosen, : PATCHES**2], is_owner)
-    usual = scorer.costs_given(recalled, own)
-    lowered = np.minimum(usual, scorer.costs_given(recalled, amended))
-    habit = HABIT * np.count_nonzero(candidates.allowed) / finds.photo_count
-    lowered -= np.log1p(min(habit, MOST_HABIT))
-    sameness = np.interp((is_owner * likeness[chosen]).max(axis=1), SAME_SKETCH, (0, 1))
+    usual = scorer.costs_given(recalled, own, other_areas)
+    # The amended map is as likely to be what the user has in mind as the photo's own.
+    lowered = np.log(2) - np.logaddexp(-usual, -scorer.costs_given(recalled, amended, other_areas))
+    unremembered = max(np.count_nonzero(candidates.allowed) / finds.photo_count - 1, 0)
+    lowered -= np.log1p(min(HABIT * unremembered, MOST_HABIT))
+    closest = (is_owner * likeness[chosen]).max(axis=1)
+    lowered = usual + np.interp(closest, SIMILAR_SKETCH, (0, 1)) * (lowered - usual)
     lead = min(costs.min(), lowered.min()) - 1
-    lowered += sameness * (lead - lowered)
+    lowered += np.interp(closest, SAME_SKETCH, (0, 1)) * (lead - lowered)
 
     others = ~np.isin(ids, recalled)
     ids, costs = np.append(ids[others], recalled), np.append(costs[others], lowered)
-    return candidates.ranked(ids, scorer.scores(costs), top), set(recalled.tolist())
+    return candidates.ranked(ids, scorer.scores(costs), top), set(
+        recalled[lowered < usual].tolist()
+    )
 
 
 def _amended(own: Floats, labels: Sequence[Label], grids: Bytes, is_owner: Floats) -> Floats:
@@ -78,5 +82,5 @@ def _amended(own: Floats, labels: Sequence[Label], grids: Bytes, is_owner: Float
             row[:FIRST_TAUGHT_CODE] = bundled_tuning().credit[label.code] @ _MEMBER_SHARES
         row[label.code] = 1
     votes, voters = is_owner @ credit_for_code[:, grids], is_owner @ (grids != UNPAINTED)
-    amended: Floats = (OWN_WEIGHT * own + votes) / (OWN_WEIGHT + voters)
+    amended: Floats = (own + votes) / (1 + voters)
     return amended

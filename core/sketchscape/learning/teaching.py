@@ -106,7 +106,11 @@ def _fit(database: Database, model: Model, label: Label | str, lessons: list[Les
         lessons = [examples.relearnt(db, lesson, model) for lesson in lessons]
         lessons.sort(key=lambda lesson: lesson.fingerprint)
         background = examples.background(db, model, _BACKGROUND_PHOTOS, lessons)
-    if len(background) + sum(not lesson.shows for lesson in lessons) < FEWEST_EXAMPLES:
+    if (
+        len(background.scene)
+        + sum(not lesson.shows and lesson.strokes is None for lesson in lessons)
+        < FEWEST_EXAMPLES
+    ):
         raise TooFewPhotosError(
             "too few photos without the label to compare with; index some, or give a folder of them"
         )

@@ -7,6 +7,7 @@ import numpy as np
 from sketchscape.grids import PATCHES, Floats
 from sketchscape.matching.emphasis import Emphasis
 from sketchscape.matching.evidence import doubt
+from sketchscape.matching.extents import Extents
 from sketchscape.matching.tuning import Array, Tuning
 
 SHIFTS = np.arange(-3, 4, dtype=np.float32) * 0.75
@@ -43,17 +44,19 @@ class Alignment:
 
     def __init__(self, tuning: Tuning, emphasis: Emphasis, xp: Any = np) -> None:
         self._tuning, self._xp = tuning, xp
+        self._extents = Extents(tuning, emphasis, xp)
         self._on_doubt = placed(emphasis.on_doubt, xp)
         self._on_credit = placed(emphasis.on_credit, xp)
 
-    def cost(self, credit: Array) -> Array:
+    def cost(self, credit: Array, other_areas: Array) -> Array:
         """How unlikely, in nats, each photo makes the sketch, from (labels, photos, 256) credit."""
         tuning, xp = self._tuning, self._xp
         doubts = doubt(credit, tuning.floor, xp)
         least, odds = self._odds(doubts @ self._on_doubt + credit @ self._on_credit)
         slipped = (odds.reshape(-1, len(tuning.slip)) @ tuning.slip).reshape(odds.shape)
         together, odds = self._odds(tuning.placement_cost - xp.log(slipped).sum(0))
-        return least.sum(0) + together - xp.log(odds.sum(-1))
+        extents = self._extents.cost(credit, other_areas)
+        return extents + least.sum(0) + together - xp.log(odds.sum(-1))
 
     def _odds(self, costs: Array) -> tuple[Array, Array]:
         """The least cost over placements, and each placement's odds against that one."""

@@ -2,28 +2,37 @@
 
 A stroke stands for the region around it, an edge is less sure than a middle, and a label is
 unlikely where another was painted. A tiny network weighs such things from each cell's
-surroundings. It sees shapes rather than labels, so it serves taught labels too.
+surroundings. It sees only shapes, so it treats rare and taught labels like any other.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sketchscape.grids import BLOCKS, PATCHES, Floats, Mask, pool
-from sketchscape.labels import FIRST_TAUGHT_CODE, Label
+from sketchscape.labels import Label
 from sketchscape.matching.evidence import blurred
 from sketchscape.matching.tuning import Array, Tuning
 
 
 class Emphasis(NamedTuple):
-    """Weights for each painted label, in nats. Any but the first may be negative."""
+    """Weights for each painted label, in nats."""
 
     on_doubt: Array
+    """(labels, 256): the cost of the label's absence from a patch."""
     on_credit: Array
-    """(labels, 256) each, for the full score."""
+    """(labels, 256): the cost of its presence, which is never above 0 where it is painted."""
     on_coarse_doubt: Array
     """(labels, 64), for the first pass."""
+    shares: Array
+    """(labels, 256): how much of each patch is painted with it."""
+    manner: Array
+    """(labels, cues): see `manner`."""
+
+
+LEAST_EMPHASIS = 2.0
+"""What any painted label costs a photo that lacks it, whatever the network says."""
 
 
 def gaussian_blur(deviation: Array, side: int = PATCHES, xp: Any = np) -> Array:
@@ -35,16 +44,39 @@ def gaussian_blur(deviation: Array, side: int = PATCHES, xp: Any = np) -> Array:
 
 
 _SCALES = [gaussian_blur(deviation) for deviation in (0.1, 1.0, 2.0, 4.5)]
-_PLACES = np.indices((PATCHES, PATCHES), np.float32).reshape(2, -1) / (PATCHES - 1) * 2 - 1
+PLACES = np.indices((PATCHES, PATCHES), np.float32).reshape(2, -1) / (PATCHES - 1) * 2 - 1
 _PATCHES_IN_BLOCK = np.repeat(np.eye(BLOCKS, dtype=np.float32), PATCHES // BLOCKS, axis=0)
 
 
-def surroundings(regions: Mapping[Label, Mask]) -> Floats:
-    """Describe the sketch around each patch, as each label sees it: (labels, 256, cues)."""
-    own = pool(np.array(list(regions.values())), PATCHES).reshape(len(regions), -1)
+def network(cues: Array, layers: Sequence[Array]) -> Array:
+    for layer in layers[:-1]:
+        cues = (cues @ layer).clip(min=0)
+    return cues @ layers[-1]
+
+
+def manner(own: Floats) -> Floats:
+    """How each label, and the whole, is drawn, from (labels, 256) shares: (labels, cues)."""
+    planes, area = own.reshape(-1, PATCHES, PATCHES), own.sum(axis=1)
+    boxiness = area / (planes.max(axis=1).sum(axis=1) * planes.max(axis=2).sum(axis=1))
+    solidity = (own * blurred(own, _SCALES[1])).sum(axis=1) / area
+    own_cues = [boxiness.clip(max=1) ** 3, solidity, np.sqrt(area / area.sum())]
+    whole = [
+        *(cue @ area / area.sum() for cue in own_cues[:2]),
+        area.sum() / PATCHES**2,
+        1 / len(own),
+        1,
+    ]
+    cues: Floats = (
+        2 * np.stack(np.broadcast_arrays(*own_cues, *whole), axis=-1, dtype=np.float32) - 1
+    )
+    return cues
+
+
+def surroundings(own: Floats) -> Floats:
+    """From each label's (labels, 256) share of each patch to (labels, 256, cues) around it."""
     area = own.mean(axis=1, keepdims=True)
     in_row = own.reshape(-1, PATCHES).mean(axis=1).repeat(PATCHES).reshape(own.shape)
-    cues = [np.float32(1), _PLACES[0], np.abs(_PLACES[1]), np.float32(1 / len(regions))]
+    cues = [PLACES[0], np.abs(PLACES[1]), *manner(own).T[..., None]]
     for near in (*(blurred(own, scale) for scale in _SCALES), in_row, area):
         painted = near.sum(axis=0)
         cues += [2 * np.sqrt(near) - 1, 2 * np.sqrt(painted) - 1, 2 * near / (painted + 1e-4) - 1]
@@ -52,17 +84,25 @@ def surroundings(regions: Mapping[Label, Mask]) -> Floats:
 
 
 def emphasis(tuning: Tuning, regions: Mapping[Label, Mask], xp: Any = np) -> Emphasis:
-    brushes = [min(label.code, FIRST_TAUGHT_CODE) for label in regions]
-    hidden = xp.asarray(surroundings(regions)) @ tuning.first_layer
-    hidden = (hidden + tuning.brush_bias[brushes][:, None]).clip(min=0)
-    outputs = (hidden @ tuning.second_layer).clip(min=0) @ tuning.last_layer
-    on_doubt, on_credit, coarse = (outputs[..., index] / PATCHES for index in range(3))
+    shares = _shares(regions, PATCHES)
+    outputs = network(xp.asarray(surroundings(shares)), tuning.emphasis_layers)
+    doubt, credit, coarse = (outputs[..., index] for index in range(3))
+    own = xp.asarray(shares)
+    least = LEAST_EMPHASIS * own / own.sum(1)[:, None]
     return Emphasis(
-        on_doubt * on_doubt * PATCHES, on_credit, blurred(coarse, xp.asarray(_PATCHES_IN_BLOCK))
+        on_doubt=least + doubt * doubt / PATCHES,
+        on_credit=(credit - (own > 0.5) * credit.clip(min=0)) / PATCHES,
+        on_coarse_doubt=blurred(least + coarse / PATCHES, xp.asarray(_PATCHES_IN_BLOCK)),
+        shares=own,
+        manner=xp.asarray(manner(shares)),
     )
 
 
 def colour_emphasis(tuning: Tuning, regions: Mapping[Label, Mask], xp: Any = np) -> Array:
     """(colours, 64). A colour counts by the square root of its area, so a small boat matters."""
-    shares = pool(np.array(list(regions.values())), BLOCKS).reshape(len(regions), -1)
+    shares = _shares(regions, BLOCKS)
     return tuning.colour_weight * xp.asarray(shares / np.sqrt(shares.sum(axis=1, keepdims=True)))
+
+
+def _shares(regions: Mapping[Label, Mask], side: int) -> Floats:
+    return pool(np.array(list(regions.values())), side).reshape(len(regions), -1)

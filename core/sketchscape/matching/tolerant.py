@@ -10,6 +10,7 @@ from sketchscape.labels import FIRST_TAUGHT_CODE
 from sketchscape.matching.alignment import Alignment
 from sketchscape.matching.catalogue import Catalogue
 from sketchscape.matching.emphasis import colour_emphasis, emphasis
+from sketchscape.matching.extents import unpainted_areas
 from sketchscape.matching.ranking import Candidates, Ranking
 from sketchscape.matching.tuning import bundled_tuning
 from sketchscape.sketching.sketch import Sketch
@@ -17,6 +18,8 @@ from sketchscape.sketching.sketch import Sketch
 SHORTLIST = 500
 _MOST_ROWS = 160
 """The first pass reads only the rows of the summaries that it weighs most."""
+_HALFWAY, _STEEPNESS = 0.3, 10
+"""A smooth curve, which makes no ties: a perfect match scores 0.9, and no match 0.05."""
 _BATCH = 64
 """Photos aligned at a time, so that their arrays stay in the processor's cache."""
 
@@ -35,14 +38,14 @@ class Scorer:
         self._tuning = tuning = bundled_tuning()
         regions, colours = sketch.label_regions(), sketch.colour_regions()
         self.labels = list(regions)
-        # The costs of a photo that is all that the sketch says, and of one that is none of it.
+        # The costs of a photo that is all that the sketch says, and of one with none of it.
         self._least = self._most = 0.0
         self._colour_costs = np.zeros(catalogue.size, np.float32)
         if regions:
-            self._emphasis = on_doubt, on_credit, _ = emphasis(tuning, regions)
+            self._emphasis = emphasis(tuning, regions)
             self._alignment = Alignment(tuning, self._emphasis)
-            self._least = on_credit.clip(max=0).sum()
-            self._most = np.maximum(on_doubt, on_credit).sum()
+            credit = self._emphasis.shares[:, None] * np.array([[1], [0]], np.float32)
+            self._least, self._most = self._alignment.cost(credit, np.array([[0], [1]], np.float32))
         if colours:
             weights = colour_emphasis(tuning, colours)
             self._colour_costs = catalogue.weighted_sum(
@@ -56,30 +59,33 @@ class Scorer:
 
     def scores(self, costs: Floats) -> Floats:
         """Turn costs into scores from 0 to 1."""
-        return ((self._most - costs) / np.float32(self._most - self._least)).clip(0, 1)
+        misfit = (costs - self._least) / np.float32(self._most - self._least)
+        scores: Floats = 0.5 - np.arctan(_STEEPNESS * (misfit - _HALFWAY)) / np.float32(np.pi)
+        return scores
 
     def costs(self, ids: Ints) -> Floats:
         """How unlikely, in nats, each photo makes the sketch."""
         batches = np.split(ids, range(_BATCH, len(ids), _BATCH))
-        return np.concatenate([self.costs_given(batch, self.credit(batch)) for batch in batches])
+        return np.concatenate([self.costs_given(batch, *self.evidence(batch)) for batch in batches])
 
-    def costs_given(self, ids: Ints, credit: Floats) -> Floats:
+    def costs_given(self, ids: Ints, credit: Floats, other_areas: Floats) -> Floats:
         """The same, were the photos' (labels, photos, 256) credit as given."""
         costs: Floats = self._colour_costs[ids]
-        return costs + self._alignment.cost(credit) if credit.size else costs
+        return costs + self._alignment.cost(credit, other_areas) if credit.size else costs
 
-    def credit(self, ids: Ints) -> Floats:
-        """How far each patch of each photo counts as each painted label: (labels, photos, 256)."""
+    def evidence(self, ids: Ints) -> tuple[Floats, Floats]:
+        """How far each patch of each photo counts as each painted label, and what else is there."""
+        probabilities = self._catalogue.probabilities(ids)
         built_in = [label.code for label in self.labels if label.code < FIRST_TAUGHT_CODE]
         credit = np.empty((len(self.labels), len(ids), PATCHES**2), np.float32)
         np.matmul(
             self._tuning.credit[built_in],
-            self._catalogue.probabilities(ids),
+            probabilities,
             out=credit[: len(built_in)].swapaxes(0, 1),
         )
         for index in range(len(built_in), len(self.labels)):
             credit[index] = self._catalogue.taught_probabilities(self.labels[index], ids)
-        return credit
+        return credit, unpainted_areas(self.labels, probabilities)
 
     def rough_costs(self) -> Floats:
         """The first pass's cost of every photo, by id."""

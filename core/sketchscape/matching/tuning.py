@@ -4,6 +4,7 @@ The functions that use them take an array module, `xp`, so that training can dif
 very code that searches.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -26,11 +27,9 @@ class Tuning:
     """The credit for any label at all, so that one wrong region cannot sink a photo."""
     coarse_blur: Array
     """(16, 8): blurs one axis of a photo's patches for the first pass, which tries no shifts."""
-    first_layer: Array
-    brush_bias: Array
-    second_layer: Array
-    last_layer: Array
-    """The network in emphasis.py. The biases end with a row for all taught labels."""
+    emphasis_layers: Sequence[Array]
+    extent_layers: Sequence[Array]
+    """The weights of the networks in emphasis.py and extents.py."""
     placement_cost: Array
     """(placements,): minus the log of how likely each zoom and shift is."""
     slip: Array
@@ -43,7 +42,12 @@ class Tuning:
 @cache
 def bundled_tuning() -> Tuning:
     with np.load(TUNING_FILE) as arrays:
-        return Tuning(**arrays)
+        # A network's layers are stored as NAME.0, NAME.1 and so on.
+        fields: dict[str, Array] = {}
+        for key in sorted(arrays):
+            name, is_layer, _ = key.partition(".")
+            fields[name] = [*fields.get(name, ()), arrays[key]] if is_layer else arrays[key]
+    return Tuning(**fields)
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 from scipy import ndimage
@@ -80,6 +81,8 @@ class Style:
     """Scales every slip of memory. At 1, a shift of 3.5 cells and a zoom of 10% are typical."""
     grid: tuple[int, int] = (CELLS, CELLS)
     """The rows and columns that it is typed in."""
+    in_words: bool = False
+    """Whether only the order of the rows is kept, as in a layout, and not their heights."""
 
 
 STYLES = {
@@ -92,7 +95,7 @@ STYLES = {
     "unfinished": Style(regions=(2, 2)),
     "typed": Style(regions=(5, 8), error=0.55, grid=(BLOCKS, BLOCKS)),
     "bands": Style(error=0.7, grid=(BLOCKS, 1)),
-    "words": Style(grid=(4, 2)),
+    "words": Style(grid=(BLOCKS, 1), in_words=True),
     "dabs": Style(_dab, regions=(1, 4)),
 }
 
@@ -112,7 +115,11 @@ def simulate_sketch(label_map: Bytes, style: str, random: Random) -> Sketch:
         slip = random.normal(0, unsteadiness, 2).round()
         drawn = ndimage.shift(manner.shape(region, random), slip, order=0, mode="nearest")
         grid[drawn] = _mistaken(code, random) if random.random() < 0.1 * manner.error else code
-    return Sketch(grid if manner.grid == (CELLS, CELLS) else _typed(grid, *manner.grid))
+    if manner.grid != (CELLS, CELLS):
+        grid = _typed(grid, *manner.grid)
+    if manner.in_words and (rows := grid[(grid != UNPAINTED).any(axis=1)].tolist()):
+        grid = np.array([row for row, _ in groupby(rows)], np.uint8)
+    return Sketch(stretch(grid))
 
 
 def _with_families(label_map: Bytes, random: Random) -> Bytes:
@@ -155,6 +162,7 @@ def _typed(grid: Bytes, rows: int, columns: int) -> Bytes:
         -1, rows, CELLS // rows, columns, CELLS // columns
     )
     shares = blocks.mean(axis=(2, 4))
-    return stretch(
-        np.where(shares.max(axis=0) > 0.55, shares.argmax(axis=0), UNPAINTED).astype(np.uint8)
+    typed: Bytes = np.where(shares.max(axis=0) > 0.55, shares.argmax(axis=0), UNPAINTED).astype(
+        np.uint8
     )
+    return typed

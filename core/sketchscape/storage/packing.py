@@ -7,16 +7,18 @@ from datetime import datetime, timedelta
 import numpy as np
 
 from sketchscape.grids import CELLS, PATCHES, Bytes, Floats, Mask, pool
-from sketchscape.labelling.base import FEATURES
+from sketchscape.labelling.base import FEATURES, SCENE_FEATURES, Features
 from sketchscape.labels import LABELS, OTHER
 
 _NEGLIGIBLE = 0.01
 _LEVELS = 15
+_SCENE_STEP = np.float32(1 / 16)
 _PACKED_FEATURES = np.dtype(
     [
         ("low", "<f2", FEATURES),
         ("step", "<f2", FEATURES),
         ("nibbles", "u1", (PATCHES * PATCHES // 2, FEATURES)),
+        ("scene", "i1", SCENE_FEATURES),
     ]
 )
 _EPOCH = datetime(1970, 1, 1)
@@ -79,20 +81,20 @@ def unpack_probabilities(rows: Sequence[tuple[int, bytes]]) -> Floats:
     return probabilities.reshape(*present.shape, PATCHES, PATCHES)
 
 
-def pack_features(features: Floats) -> bytes:
-    """Store (16, 16, FEATURES) in four bits a value, over each feature's range in this photo."""
-    patches = features.reshape(-1, FEATURES)
+def pack_features(features: Features) -> bytes:
+    """Store patches in four bits a value, over each feature's range in this photo."""
+    scene = np.rint(features.scene / _SCENE_STEP).clip(-127, 127)
+    patches = features.patches.reshape(-1, FEATURES)
     low = patches.min(axis=0)
     step = np.maximum((patches.max(axis=0) - low) / _LEVELS, 1e-4)
     top, bottom = np.split(np.rint((patches - low) / step).astype(np.uint8), 2)
-    return np.array((low, step, top << 4 | bottom), _PACKED_FEATURES).tobytes()
+    return np.array((low, step, top << 4 | bottom, scene), _PACKED_FEATURES).tobytes()
 
 
-def unpack_features(blobs: Sequence[bytes]) -> Floats:
-    """Give (photos, 16, 16, FEATURES)."""
+def unpack_features(blobs: Sequence[bytes]) -> Features:
     packed = np.frombuffer(b"".join(blobs), _PACKED_FEATURES)
     nibbles = packed["nibbles"]
-    features: Floats = np.concatenate([nibbles >> 4, nibbles & 15], axis=1).astype(np.float32)
-    features *= packed["step"][:, None].astype(np.float32)
-    features += packed["low"][:, None].astype(np.float32)
-    return features.reshape(-1, PATCHES, PATCHES, FEATURES)
+    patches: Floats = np.concatenate([nibbles >> 4, nibbles & 15], axis=1).astype(np.float32)
+    patches *= packed["step"][:, None].astype(np.float32)
+    patches += packed["low"][:, None].astype(np.float32)
+    return Features(patches.reshape(-1, PATCHES, PATCHES, FEATURES), packed["scene"] * _SCENE_STEP)

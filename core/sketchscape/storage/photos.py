@@ -13,6 +13,7 @@ from sketchscape import colours
 from sketchscape.errors import LibraryError
 from sketchscape.grids import BLOCKS, PATCHES, Bytes, Floats, Ints, Mask
 from sketchscape.labelling import Model
+from sketchscape.labelling.base import Features
 from sketchscape.results import Photo
 from sketchscape.storage import packing
 
@@ -137,8 +138,8 @@ def load_label_maps(db: sqlite3.Connection, ids: Ints) -> Bytes:
     return packing.unpack_label_maps([blob or packing.BLANK_LABEL_MAP for (blob,) in rows])
 
 
-def load_features(db: sqlite3.Connection, ids: Ints, model: str) -> tuple[Mask, Floats]:
-    """Give which photos have features by a model, and their (flags set, 16, 16, FEATURES)."""
+def load_features(db: sqlite3.Connection, ids: Ints, model: str) -> tuple[Mask, Features]:
+    """Give which photos have features by a model, and the features of those."""
     columns = "(SELECT model FROM photos WHERE id = photo), packed"
     rows = select(db, "features", columns, ids)
     usable = np.array([made_by == model for made_by, _ in rows], bool)

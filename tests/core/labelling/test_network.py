@@ -55,11 +55,11 @@ def share(label_map, name):
 def test_gives_probabilities_and_features():
     labelling = label(pixels_of("lake-sherburne.jpg"))
     assert labelling.probabilities.shape == (len(LABELS), 64, 64)
-    assert labelling.features.shape == (16, 16, 64)
-    assert labelling.probabilities.dtype == labelling.features.dtype == np.float32
+    assert [part.shape for part in labelling.features] == [(16, 16, 64), (960,)]
+    assert labelling.probabilities.dtype == labelling.features.patches.dtype == np.float32
     assert labelling.probabilities.min() >= 0
     np.testing.assert_allclose(labelling.probabilities.sum(axis=0), 1, atol=1e-4)
-    assert 0.4 < np.square(labelling.features).mean() < 1.5
+    assert 0.4 < np.square(labelling.features.patches).mean() < 1.5
 
 
 @pytest.mark.parametrize("name", [label.name for label in LABELS])
@@ -126,7 +126,7 @@ def test_features_tell_apart_things_that_share_a_label():
     def buildings(photo):
         labelling = label(pixels_of(photo))
         inside = labelling.label_map[2::4, 2::4] == BUILT_IN.named("building").code
-        mean = labelling.features[inside].mean(axis=0)
+        mean = labelling.features.patches[inside].mean(axis=0)
         return mean / np.linalg.norm(mean)
 
     castle = buildings("chateau-de-chambord.jpg")

@@ -1,0 +1,149 @@
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from sketchscape import (
+    Library,
+    LibraryError,
+    QueryError,
+    format_sketch,
+    parse_layout,
+    parse_mix,
+    parse_sketch,
+)
+from sketchscape.labelling import MODELS
+from sketchscape.sketching.sketch import blank_grid
+
+LAKE = parse_layout("sky / mountain / water")
+NOWHERE = np.zeros((64, 64), bool)
+MIDDLE = NOWHERE.copy()
+MIDDLE[32:40, 16:48] = True
+
+
+@pytest.fixture
+def folder_of(samples_folder, tmp_path):
+    def folder_of(name, stems):
+        (folder := tmp_path / name).mkdir(exist_ok=True)
+        for stem in stems.split():
+            shutil.copy(samples_folder / f"{stem}.jpg", folder)
+        return folder
+
+    return folder_of
+
+
+@pytest.fixture
+def windmills(folder_of):
+    return folder_of("windmills", "windmill-1 windmill-2 windmill-3 windmill-4")
+
+
+def search(library, words, top=20):
+    return library.search(parse_layout(words, library.vocabulary), top)
+
+
+def test_a_label_is_learnt_from_a_few_photos_and_removed_without_a_trace(own_samples, windmills):
+    before = own_samples.search(LAKE, 100)
+    label = own_samples.teach("Wind Mill", windmills)
+    assert (label.glyph, label.name) == ("1", "wind-mill")
+    found = {match.path.stem for match in search(own_samples, "wind mill", 8)}
+    assert len(found & {"windmill-5", "windmill-6", "windmill-7"}) >= 2
+    sketch = parse_layout("sky wind-mill sky", own_samples.vocabulary)
+    mix = parse_mix("wind-mill=50", own_samples.vocabulary)
+    for query, matcher in ((sketch, "exact"), (sketch, None), (mix, None)):
+        assert any("windmill" in match.path.stem for match in own_samples.search(query, 3, matcher))
+    assert own_samples.search(LAKE, 100) == before
+
+    own_samples.rename_label("wind mill", "[red]mill")
+    text = format_sketch(parse_layout("[red]mill", own_samples.vocabulary))
+    assert text.startswith("@label 1 [red]mill")
+    own_samples.remove_label("[red]mill")
+    assert own_samples.search(LAKE, 100) == before
+    assert own_samples.taught() == []
+    assert len(list(own_samples.folder.glob("derived/*"))) == 1
+    with pytest.raises(QueryError, match="unknown label 'wind-mill'"):
+        own_samples.search(sketch)
+
+
+def test_strokes_teach_and_not_this_strokes_refine(own_samples, samples_folder):
+    photo = own_samples.photo(samples_folder / "great-pyramid-of-giza.jpg")
+    label = own_samples.teach_strokes("pyramid", photo, MIDDLE, NOWHERE)
+    assert own_samples.found(label, photo)[MIDDLE].mean() > 0.9
+    rival = next(match.photo for match in search(own_samples, "pyramid") if match.photo != photo)
+    assert "pyramid" in rival.path.stem
+
+    found = own_samples.found(label, rival)
+    own_samples.teach_strokes("pyramid", rival, NOWHERE, found)
+    assert own_samples.found(label, rival).sum() < found.sum() / 4
+    assert (own_samples.strokes(label, rival)[1] == found).all()
+    assert [(entry.photos, entry.strokes) for entry in own_samples.taught()] == [(2, 2)]
+
+
+@pytest.mark.parametrize(
+    ("name", "spoil", "message"),
+    [
+        ("sea", None, "already taken by a label"),
+        ("Orange", None, "already taken by a colour"),
+        ("a/b", None, "cannot name a label"),
+        ("\x1b[2J", None, "cannot name a label"),
+        ("x" * 41, None, "at most 40"),
+        (
+            "mill",
+            lambda folder: [path.unlink() for path in sorted(folder.iterdir())[2:]],
+            "too few",
+        ),
+        ("mill", lambda folder: (folder / "bad.jpg").write_text("x"), "bad.jpg: not a photo"),
+        ("mill", shutil.rmtree, "no such folder"),
+    ],
+)
+def test_a_bad_lesson_is_refused_and_changes_nothing(own_samples, windmills, name, spoil, message):
+    revision = own_samples.revision
+    if spoil:
+        spoil(windmills)
+    with pytest.raises(LibraryError, match=message):
+        own_samples.teach(name, windmills)
+    assert own_samples.revision == revision
+
+
+def test_an_empty_library_needs_photos_without_the_label(windmills, folder_of, tmp_path):
+    with Library(tmp_path / "library") as library:
+        with pytest.raises(LibraryError, match="too few photos without"):
+            library.teach("mill", windmills)
+        library.teach("mill", windmills, folder_of("others", "horse petra fog dam-1 cloud"))
+        library.index(folder_of("others", "windmill-5"), jobs=1)
+        assert search(library, "mill")[0].path.stem == "windmill-5"
+
+
+def test_a_label_outlives_its_examples_and_its_model(folder_of, windmills, tmp_path, monkeypatch):
+    with Library(tmp_path / "library") as library:
+        library.index(folder_of("photos", "horse petra fog dam-1 cloud windmill-5"), jobs=1)
+        library.teach("mill", windmills)
+        shutil.rmtree(windmills)
+        # The same network with an unknown field on the end is, to a library, another model.
+        weights = tmp_path / "newer.onnx"
+        weights.write_bytes(MODELS["network"].weights.read_bytes() + b"\xf8\x07\x01")
+        monkeypatch.setitem(MODELS, "network", replace(MODELS["network"], weights=weights))
+        assert library.index(jobs=1).labelled == 6
+        best, second = search(library, "mill", 2)
+    assert best.path.stem == "windmill-5"
+    assert best.score > second.score
+
+
+def test_a_find_never_passes_to_the_next_label_with_the_same_glyph(own_samples, samples_folder):
+    photo = own_samples.photo(samples_folder / "horse.jpg")
+    own_samples.teach_strokes("pony", photo, MIDDLE, NOWHERE)
+    for words in ("pony", "sky / pony"):
+        own_samples.remember(parse_layout(words, own_samples.vocabulary), photo)
+    own_samples.remove_label("pony")
+    assert own_samples.forget(photo, parse_layout("sky / .")) == 1
+    assert own_samples.forget(photo) == 0
+
+
+def test_a_correction_changes_one_photo_until_it_is_undone(own_samples, samples_folder):
+    photo = own_samples.photo(samples_folder / "horse.jpg")
+    before = own_samples.search(LAKE, 100)
+    own_samples.correct(photo, parse_sketch("u\nm\nw").labels)
+    after = [match.photo for match in own_samples.search(LAKE, 100)]
+    assert after == [photo, *(match.photo for match in before if match.photo != photo)]
+    own_samples.correct(photo, blank_grid())
+    assert own_samples.search(LAKE, 100) == before

@@ -1,0 +1,76 @@
+import os
+import shutil
+
+import pytest
+
+from sketchscape import Library, parse_layout
+from sketchscape.storage import derived
+
+LAKE = parse_layout("blue sky / mountain / water")
+
+
+def rankings(folder):
+    with Library(folder) as library:
+        return [
+            [(match.path, match.score) for match in library.search(LAKE, 100, matcher)]
+            for matcher in ("tolerant", "exact", "proportions")
+        ]
+
+
+def overwrite(path):
+    with path.open("r+b") as file:
+        file.seek(4000)
+        file.write(bytes(100_000))
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [os.remove, overwrite, lambda path: os.truncate(path, 5000), lambda path: path.write_text("")],
+)
+def test_a_damaged_file_is_rebuilt(own_samples, damage):
+    expected = rankings(own_samples.folder)
+    (path,) = own_samples.folder.glob("derived/*/*.npy")
+    whole = path.read_bytes()
+    damage(path)
+    assert rankings(own_samples.folder) == expected
+    own_samples.index()
+    assert path.read_bytes() == whole
+
+
+def test_arrays_from_another_database_are_not_trusted(own_samples, samples_folder, tmp_path):
+    (photos := tmp_path / "photos").mkdir()
+    for stem in ("horse", "igloo"):
+        shutil.copy(samples_folder / f"{stem}.jpg", photos)
+    with Library(tmp_path / "other") as other:
+        other.index(photos, jobs=1)
+    expected = rankings(own_samples.folder)
+    shutil.copytree(other.folder / "derived", own_samples.folder / "derived", dirs_exist_ok=True)
+    assert rankings(own_samples.folder) == expected
+
+
+def test_many_spans_with_gaps_rank_as_one_does(samples_folder, tmp_path, monkeypatch):
+    (photos := tmp_path / "photos").mkdir()
+    paths = sorted(samples_folder.glob("*.jpg"))[:12]
+    monkeypatch.setattr(derived, "SPAN", 4)
+    with Library(tmp_path / "library") as library:
+        for batch in (paths[:6], paths[6:]):
+            for path in batch:
+                shutil.copy(path, photos)
+            library.index(photos, jobs=1)
+        for path in paths[1:7:2]:
+            (photos / path.name).unlink()
+        library.index()
+        assert len(library.search(LAKE)) == 9
+    in_spans = rankings(library.folder)
+    assert len(list(library.folder.glob("derived/*/*.npy"))) == 4
+    monkeypatch.undo()
+    shutil.rmtree(library.folder / "derived")
+    assert rankings(library.folder) == in_spans
+
+
+def test_a_search_works_where_nothing_can_be_saved(own_samples, monkeypatch):
+    expected = rankings(own_samples.folder)
+    shutil.rmtree(own_samples.folder / "derived")
+    (own_samples.folder / "derived").write_text("in the way")
+    monkeypatch.setattr(derived, "_MOST_UNSAVED", 0)
+    assert rankings(own_samples.folder) == expected

@@ -1,0 +1,165 @@
+"""Searching a library of real files: filters, copies, bursts, ties and what it keeps."""
+
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from datetime import date, datetime
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from sketchscape import (
+    Filters,
+    Library,
+    LibraryError,
+    QueryError,
+    label_photo,
+    parse_layout,
+    parse_mix,
+)
+from sketchscape.matching import MATCHERS, exact
+from sketchscape.results import parse_period
+
+LAKE = parse_layout("sky / mountain / water")
+BURST = {"burst-0", "burst-1", "burst-2"}
+
+
+def save(image, path, taken):
+    exif = Image.Exif()
+    exif.get_ifd(0x8769)[0x9003] = taken
+    path.parent.mkdir(exist_ok=True)
+    image.save(path, exif=exif, quality=92)
+
+
+@pytest.fixture(scope="module")
+def root(samples_folder, tmp_path_factory):
+    root = tmp_path_factory.mktemp("photos")
+    with Image.open(samples_folder / "lake-sherburne.jpg") as lake:
+        for frame in range(3):
+            box = 8 * frame, 0, lake.width - 16 + 8 * frame, lake.height
+            save(lake.crop(box), root / "trip" / f"burst-{frame}.jpg", f"2019:06:21 23:59:5{frame}")
+    with Image.open(samples_folder / "horse.jpg") as horse:
+        save(horse, root / "trip 2" / "horse.jpg", "2021:01:01 00:00:00")
+        save(horse.reduce(2), root / "small-horse.jpg", "2020:01:01 00:00:00")
+    with Image.open(samples_folder / "camels.jpg") as camels:
+        save(camels.resize((300, 400)), root / "trip" / "tall.jpg", "2019:06:21 23:59:51")
+    shutil.copy(root / "trip 2" / "horse.jpg", root / "copy.jpg")
+    return root
+
+
+@pytest.fixture(scope="module")
+def library(root, tmp_path_factory):
+    with Library(tmp_path_factory.mktemp("library")) as library:
+        library.index(root, jobs=1)
+        yield library
+
+
+def stems(matches):
+    return {match.path.stem for match in matches}
+
+
+@pytest.mark.parametrize("matcher", MATCHERS)
+@pytest.mark.parametrize(
+    ("folder", "others", "expected"),
+    [
+        ("trip", {}, BURST | {"tall"}),
+        ("trip 2", {}, {"horse"}),
+        ("nowhere", {}, set()),
+        (None, {"until": date(2019, 6, 21)}, BURST | {"tall"}),
+        (None, {"since": date(2021, 1, 1)}, {"horse", "copy"}),
+        (None, {"orientation": "portrait"}, {"tall"}),
+        ("trip", {"orientation": "landscape"}, BURST),
+    ],
+)
+def test_filters(library, root, matcher, folder, others, expected):
+    filters = Filters(folder and root / folder, **others)
+    assert stems(library.search(LAKE, matcher=matcher, filters=filters)) == expected
+
+
+@pytest.mark.parametrize("text", ["21/06/2019", "2019-13", "2019-02-30", "19", "0000", ""])
+def test_a_date_that_could_be_misread_is_refused(text):
+    with pytest.raises(QueryError, match="not a date"):
+        parse_period(text)
+
+
+def test_the_newest_come_first(library):
+    taken = [match.photo.taken for match in library.newest()]
+    assert taken == sorted(taken, reverse=True)
+    assert taken[0] == datetime(2021, 1, 1)
+
+
+def test_copies_and_bursts_fold_but_every_file_is_listed(library):
+    matches = library.search(LAKE)
+    groups = library.fold(matches)
+    assert len(matches) == 7
+    assert groups[0][0] == matches[0]
+    assert sorted(map(stems, groups), key=min) == [
+        BURST,
+        {"horse", "copy", "small-horse"},
+        {"tall"},
+    ]
+
+
+def test_ties_do_not_depend_on_the_order_of_indexing(library, root, tmp_path):
+    def order(library):
+        return [(m.path, m.score) for m in library.search(parse_layout("vehicle"), matcher="exact")]
+
+    with Library(tmp_path) as other:
+        for folder in ("trip 2", "trip", "."):
+            other.index(root / folder, jobs=1)
+        assert order(other) == order(library)
+    assert [score for _, score in order(library)].count(0) > 3
+
+
+def test_the_exact_matcher_may_stop_early_and_still_agrees_with_a_plain_scan(samples, monkeypatch):
+    monkeypatch.setattr(exact, "_BATCH", 2)
+    regions = LAKE.label_regions()
+    maps = np.array([samples.label_map(match.photo) for match in samples.newest(100)])
+    plain = sum(
+        (label.cells_in(maps) & region).mean(axis=(1, 2)) for label, region in regions.items()
+    )
+    scores = [match.score for match in samples.search(LAKE, 9, "exact")]
+    assert scores == pytest.approx(sorted(plain)[:-10:-1], abs=1e-5)
+
+
+def test_searching_needs_no_original(samples_folder, tmp_path):
+    (photos := tmp_path / "photos").mkdir()
+    path = shutil.copy(samples_folder / "horse.jpg", photos)
+    expected = label_photo(path)
+    with Library(tmp_path / "library") as library:
+        library.index(photos, jobs=1)
+        shutil.rmtree(photos)
+        (match,) = library.search(library.like(path))
+        assert (library.label_map(match.photo) == expected.labels).all()
+        assert max(library.thumbnail(match.photo).size) == 128
+
+
+def test_a_photo_is_most_like_itself(samples, samples_folder):
+    paths = sorted(samples_folder.glob("*.jpg"))
+    assert [samples.search(samples.like(path), 1)[0].path for path in paths] == paths
+
+
+def test_a_photo_costs_less_than_24_kb(own_samples):
+    size = sum(path.stat().st_size for path in own_samples.folder.rglob("*") if path.is_file())
+    assert size / len(own_samples) < 24_000
+
+
+def test_threads_may_search_at_once(samples):
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(samples.search, [LAKE] * 8)) == [samples.search(LAKE)] * 8
+
+
+def test_looking_into_a_library_does_not_create_it(tmp_path):
+    with Library(tmp_path / "new") as library:
+        assert library.search(LAKE) == library.search(parse_mix("sky=5")) == library.newest() == []
+        with pytest.raises(LibraryError, match="not in the library"):
+            library.photo("a.jpg")
+    assert not (tmp_path / "new").exists()
+
+
+def test_a_mix_may_name_only_what_the_labeller_knows(root, tmp_path):
+    with Library(tmp_path) as library:
+        library.index(root, labeller="histogram", jobs=1)
+        assert len(library.search(parse_mix("sky=40,vegetation=10"))) == 7
+        with pytest.raises(QueryError, match="histogram labeller has no label 'building'"):
+            library.search(parse_mix("building=40"))
