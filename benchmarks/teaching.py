@@ -8,7 +8,8 @@ from contextlib import closing
 from pathlib import Path
 
 import numpy as np
-from skimage import draw, morphology
+from scipy import ndimage
+from skimage import draw
 
 from sketchscape import Filters, Library, parse_layout
 from sketchscape.grids import CELLS, Mask
@@ -30,7 +31,7 @@ STROKES = {
 def stroke(ends: tuple[int, ...]) -> Mask:
     line = np.zeros((CELLS, CELLS), bool)
     line[draw.line(*ends)] = True
-    thick: Mask = morphology.dilation(line, np.ones((3, 3)))
+    thick: Mask = ndimage.maximum_filter(line, size=3)
     return thick
 
 

@@ -163,3 +163,11 @@ def test_a_mix_may_name_only_what_the_labeller_knows(root, tmp_path):
         assert len(library.search(parse_mix("sky=40,vegetation=10"))) == 7
         with pytest.raises(QueryError, match="histogram labeller has no label 'building'"):
             library.search(parse_mix("building=40"))
+
+
+def test_the_example_in_the_api_guide_runs(root, tmp_path, monkeypatch, capsys, pytestconfig):
+    guide = (pytestconfig.rootpath / "docs" / "api.md").read_text()
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "photos").symlink_to(root)
+    exec(guide.split("```python")[1].split("```")[0], {})
+    assert "burst" in capsys.readouterr().out.splitlines()[0]

@@ -12,7 +12,7 @@ from training.matcher.fit import Matcher, Trial, fit, recall
 
 
 def save(tuning: Tuning, path: Path) -> None:
-    tensors = {}
+    tensors: dict[str, torch.Tensor] = {}
     for name, value in vars(tuning).items():
         if isinstance(value, list):
             tensors |= {f"{name}.{index}": layer for index, layer in enumerate(value)}
@@ -25,7 +25,7 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m training.matcher", description=__doc__)
     parser.add_argument("data", type=Path, help="holds masked/ and unlabelled/")
     parser.add_argument("--work", type=Path, required=True, help="for the photos' library")
-    parser.add_argument("--steps", type=int, default=3000, help="default: %(default)s")
+    parser.add_argument("--steps", type=int, default=4000, help="default: %(default)s")
     parser.add_argument("--out", type=Path, default=TUNING_FILE, help="default: the bundled file")
     options = parser.parse_args()
 

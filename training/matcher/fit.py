@@ -18,7 +18,7 @@ from sketchscape.matching.extents import GAPS, unpainted_areas
 from sketchscape.matching.tuning import Tuning
 from training.matcher.practice import Exercise, Gallery
 
-HIDDEN = 32
+HIDDEN = 48
 EXTENT_CUES = 11
 BATCH = 12
 STRATA = torch.cat([torch.arange(16), torch.logspace(4, 10.75, 41, base=2).long()])

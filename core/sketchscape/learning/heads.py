@@ -42,7 +42,7 @@ class Head(NamedTuple):
 
 
 def _sigmoid(logits: Floats) -> Floats:
-    probabilities: Floats = 0.5 + 0.5 * np.tanh(logits / 2)
+    probabilities: Floats = (np.tanh(logits / 2) + 1) / np.float32(2)
     return probabilities
 
 

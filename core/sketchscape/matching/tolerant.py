@@ -16,6 +16,8 @@ from sketchscape.matching.tuning import bundled_tuning
 from sketchscape.sketching.sketch import Sketch
 
 SHORTLIST = 500
+_ONE_IN = 700
+"""In a vast library the shortlist grows, to take about as long as the first pass."""
 _MOST_ROWS = 160
 """The first pass reads only the rows of the summaries that it weighs most."""
 _HALFWAY, _STEEPNESS = 0.3, 10
@@ -55,12 +57,15 @@ class Scorer:
 
     def shortlist(self, candidates: Candidates, top: int) -> Ints:
         """The photos that are worth scoring in full."""
-        return candidates.best(-self.rough_costs(), max(SHORTLIST, 2 * top))
+        length = max(SHORTLIST, 2 * top, self._catalogue.size // _ONE_IN)
+        return candidates.best(-self.rough_costs(), length)
 
     def scores(self, costs: Floats) -> Floats:
         """Turn costs into scores from 0 to 1."""
         misfit = (costs - self._least) / np.float32(self._most - self._least)
-        scores: Floats = 0.5 - np.arctan(_STEEPNESS * (misfit - _HALFWAY)) / np.float32(np.pi)
+        scores: Floats = np.arctan2(np.float32(1 / _STEEPNESS), misfit - _HALFWAY) / np.float32(
+            np.pi
+        )
         return scores
 
     def costs(self, ids: Ints) -> Floats:
