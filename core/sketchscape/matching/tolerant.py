@@ -63,10 +63,8 @@ class Scorer:
     def scores(self, costs: Floats) -> Floats:
         """Turn costs into scores from 0 to 1."""
         misfit = (costs - self._least) / np.float32(self._most - self._least)
-        scores: Floats = np.arctan2(np.float32(1 / _STEEPNESS), misfit - _HALFWAY) / np.float32(
-            np.pi
-        )
-        return scores
+        angles: Floats = np.arctan2(np.float32(1 / _STEEPNESS), misfit - np.float32(_HALFWAY))
+        return angles / np.float32(np.pi)
 
     def costs(self, ids: Ints) -> Floats:
         """How unlikely, in nats, each photo makes the sketch."""
