@@ -21,8 +21,8 @@ from sketchscape.sketching.sketch import Sketch
 _FIRST_PAGE = 30
 _PAUSE = 0.05
 """Seconds without a change before searching: longer than the gap in a held key's repeats."""
-_PATIENCE = 0.4
-"""Seconds after which a stroke that is still going on is searched for anyway."""
+_PATIENCE, _MOST_PATIENCE = 0.3, 1.5
+"""Seconds after which an unfinished stroke is searched for anyway: more, the slower a search is."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +67,7 @@ class Finder:
         self._warm = warm
         self._wanted = _FIRST_PAGE
         self._generation = 0
+        self._patience = 0.0
         self._is_searching = False
         self._revision: int | None = None
         self._size = 0
@@ -111,15 +112,15 @@ class Finder:
     async def _search_until_current(self) -> None:
         """Waiting for a pause leaves the processor, and a slow link, free to echo keys."""
         generation = 0
-        is_first = self._revision is None
         while generation != self._generation:
-            deadline = time.monotonic() + (0 if is_first else _PATIENCE)
+            deadline = time.monotonic() + self._patience
             while generation != self._generation and time.monotonic() < deadline:
                 generation = self._generation
                 await asyncio.sleep(_PAUSE)
-            generation, is_first = self._generation, False
+            generation, began = self._generation, time.monotonic()
             answer = await asyncio.to_thread(self._answer, self.question, self._wanted)
-            if generation == self._generation or time.monotonic() >= deadline:
+            self._patience = min(_PATIENCE + 8 * (time.monotonic() - began), _MOST_PATIENCE)
+            if generation == self._generation or began >= deadline:
                 self._owner.post_message(answer)
         self._is_searching = False
 
