@@ -155,20 +155,18 @@ class SearchScreen(Easel):
             self._describe_library()
 
     def _describe_library(self) -> None:
-        results, found = self.results, self.results.found
-        add = f"{self.keymap.main('add-folder')} adds"
+        self.results.status, self.results.notice = self._status_and_notice()
+        self.results.redraw()
+
+    def _status_and_notice(self) -> tuple[str, str]:
+        found, add = self.results.found, self.keymap.main("add-folder")
         if self.indexer.progress:
-            results.status, results.notice = (
-                self.indexer.progress,
-                "Photos appear as they are read…",
-            )
-        elif found and found.library is not self.finder.own:
-            results.status = f"{found.size} sample photos · {add} your folder"
-        elif found:
-            results.status = f"{found.size:,} photo{'s' * (found.size != 1)}"
-        if not self.indexer.progress:
-            is_filtered = found and found.size and self.browsing.is_filtered
-            results.notice = (
-                "No photo passes the filters." if is_filtered else f"No photos. {add} a folder."
-            )
-        results.redraw()
+            return self.indexer.progress, "Photos appear as they are read…"
+        if found is None:
+            return "", "The library cannot be searched."
+        status = f"{found.size:,} photo{'s' * (found.size != 1)}"
+        if found.library is not self.finder.own:
+            status = f"{found.size} sample photos · {add} adds your folder"
+        if found.size and self.browsing.is_filtered:
+            return status, "No photo passes the filters."
+        return status, f"No photos. {add} adds a folder."
