@@ -25,6 +25,17 @@ PUBLISHED = {
     "MOD4": (None, 0.405, 0.662, 0.792),
     "MOD4 and RAND": (None, 0.431, 0.715, 0.815),
 }
+# The share of the extracted data that is correct (Table 4.2), and of the object's points that get
+# its label (Table 4.4), for the thesis's nearest object: blue sky, leaves and concrete among them.
+PUBLISHED_BY_OBJECT = {
+    "sky": (0.977, 0.684),
+    "water": (0.814, 0.448),
+    "mountain": (0.446, 0.235),
+    "rock": (0.239, 0.179),
+    "trees": (0.682, 0.850),
+    "road": (0.736, 0.284),
+}
+_UNPUBLISHED = (None, None)
 
 
 def confusion_counts(truths: Bytes, maps: Bytes) -> Ints:
@@ -77,7 +88,7 @@ def run(study: Study) -> Tables:
     tops = ("top 1", "top 5", "top 10")
     return {
         "table 4.2": table(
-            ["Object", "Photos with", "Photos without", "Vectors kept", "Correct"],
+            ["Object", "Photos with", "Photos without", "Vectors kept", "Correct", "Thesis"],
             [
                 (
                     name,
@@ -85,14 +96,13 @@ def run(study: Study) -> Tables:
                     len(of.negatives),
                     len(extracted[name].labels),
                     of.purity(of.extracted()),
+                    PUBLISHED_BY_OBJECT.get(name, _UNPUBLISHED)[0],
                 )
                 for name, of in objects.items()
             ],
         ),
         "tables 4.3 and 4.5": table(["", "Thesis: rate", *tops, "Here: rate", *tops], rows),
-        "table 4.4": _inclination(
-            confusion_counts(_truths(study.scenes), four[0]), objects.values()
-        ),
+        "table 4.4": _inclination(study, four[0], objects.values()),
     }
 
 
@@ -132,8 +142,19 @@ def _default_scores(study: Study) -> list[float]:
     return [cell_accuracy(study.scenes, default.label_maps(study.scenes)), *retrieval_ratios(ranks)]
 
 
-def _inclination(counts: Ints, objects: Iterable[Examples]) -> str:
-    codes = {examples.label.name: examples.label.members[0] for examples in objects}
+def _inclination(study: Study, maps: Bytes, objects: Iterable[Examples]) -> str:
+    truths, default = _truths(study.scenes), study.indexed().label_maps(study.scenes)
+    labels = [examples.label for examples in objects]
+    codes, counts = [label.members[0] for label in labels], confusion_counts(truths, maps)
     shares = counts / counts.sum(axis=1, keepdims=True).clip(min=1)
-    rows = [(name, *shares[code, list(codes.values())]) for name, code in codes.items()]
-    return table(["Right label", *codes], rows)
+    rows = [
+        (
+            label.name,
+            *shares[code, codes],
+            PUBLISHED_BY_OBJECT.get(label.name, _UNPUBLISHED)[1],
+            float(label.cells_in(default)[truths == code].mean()),
+        )
+        for label, code in zip(labels, codes, strict=True)
+    ]
+    names = [label.name for label in labels]
+    return table(["Right label", *names, "Thesis: right", "Default: right"], rows)

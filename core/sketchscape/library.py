@@ -14,7 +14,7 @@ import numpy as np
 
 from sketchscape import locations, searching
 from sketchscape.errors import LibraryError
-from sketchscape.grids import Bytes, Mask
+from sketchscape.grids import Bytes, Ints, Mask
 from sketchscape.indexing.reports import Folder, IndexReport, Progress, Status
 from sketchscape.labelling import DEFAULT_LABELLER, Model, model_named
 from sketchscape.labelling.photo import label_photo
@@ -26,7 +26,7 @@ from sketchscape.results import Filters, Match, Photo
 from sketchscape.sketching.mix import Mix
 from sketchscape.sketching.sketch import Sketch, blank_grid
 from sketchscape.snapshot import Snapshots
-from sketchscape.storage import listing, photos
+from sketchscape.storage import listing, photos, places
 from sketchscape.storage.database import Database
 
 if TYPE_CHECKING:
@@ -87,7 +87,7 @@ class Library:
     @property
     def labeller(self) -> str:
         with self._database.reading() as db:
-            return db.execute("SELECT labeller FROM state").fetchone()[0] or DEFAULT_LABELLER
+            return listing.labeller_of(db) or DEFAULT_LABELLER
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -98,6 +98,10 @@ class Library:
     @property
     def _model(self) -> Model:
         return model_named(self.labeller)
+
+    def _ids(self, photo: Photo) -> Ints:
+        with self._database.reading() as db:
+            return np.array([photos.held(db, photo).id])
 
     # Indexing
 
@@ -182,10 +186,8 @@ class Library:
         """A photo's label map as a query. One that the library lacks is labelled now."""
         if not isinstance(photo, Photo):
             with self._database.reading() as db:
-                known = listing.photo_at(db, Path(photo))
-            if known is None or (
-                os.path.exists(photo) and os.path.getsize(photo) != known.file_size
-            ):
+                known = listing.photo_at(db, Path(photo), if_unchanged=True)
+            if known is None:
                 return label_photo(photo, self.labeller)
             photo = known
         return Sketch(self.label_map(photo), vocabulary=self.vocabulary)
@@ -197,24 +199,29 @@ class Library:
                 return photo
         raise LibraryError(f"{os.fspath(path)}: not in the library; index its folder first")
 
+    def has_folder(self, folder: PathLike) -> bool:
+        """Whether anything was indexed in or below a folder."""
+        with self._database.reading() as db:
+            return places.known_name(db, folder) is not None
+
     def thumbnail(self, photo: Photo) -> "Image":
         """At most 128 pixels a side, from the library and not from the original."""
         from PIL import Image
 
         with self._database.reading() as db:
-            jpeg = photos.look_up(db, "thumbnails", "jpeg", photo)
+            jpeg = photos.load_thumbnail(db, photo)
         return Image.open(io.BytesIO(jpeg), formats=["JPEG"]).convert("RGB")
 
     def label_map(self, photo: Photo) -> Bytes:
         """The (64, 64) codes of its built-in labels, with any corrections."""
-        label_map: Bytes = self._snapshots.current().catalogue.label_maps(np.array([photo.id]))[0]
+        label_map: Bytes = self._snapshots.current().catalogue.label_maps(self._ids(photo))[0]
         return label_map
 
     def found(self, label: Label, photo: Photo) -> Mask:
         """The (64, 64) cells of a photo that show any label: built in, a family, or taught."""
         snapshot = self._snapshots.current()
         label = snapshot.vocabulary.named(label.name)
-        cells: Mask = next(snapshot.catalogue.cells([label], np.array([photo.id])))[0]
+        cells: Mask = next(snapshot.catalogue.cells([label], self._ids(photo)))[0]
         return cells
 
     # Learning
@@ -257,10 +264,12 @@ class Library:
             return taught.taught_labels(db)
 
     def rename_label(self, old: str, new: str) -> Label:
+        self.vocabulary.named(old)  # A slip must not create a library.
         with self._database.writing() as db:
             return taught.rename_label(db, old, new)
 
     def remove_label(self, name: str) -> None:
+        self.vocabulary.named(name)
         with self._database.writing() as db:
             taught.remove_label(db, name)
         self._snapshots.save()
@@ -273,4 +282,4 @@ class Library:
     def corrections(self, photo: Photo) -> Bytes:
         """What `correct` was last given for a photo."""
         with self._database.reading() as db:
-            return corrections.load_corrections(db).get(photo.id, blank_grid())
+            return corrections.load_corrections(db).get(photos.held(db, photo).id, blank_grid())

@@ -3,7 +3,7 @@
 import calendar
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from pathlib import Path
 from typing import Literal
@@ -23,6 +23,11 @@ class Filters:
     orientation: Literal["portrait", "landscape"] | None = None
 
     def __post_init__(self) -> None:
+        if self.folder is not None:
+            object.__setattr__(self, "folder", Path(self.folder))  # It may have come as a string.
+        for day in (self.since, self.until):
+            if not isinstance(day, date | None):
+                raise QueryError(f"since and until are dates, not {day!r}; see parse_period")
         if self.orientation not in (None, "portrait", "landscape"):
             raise QueryError(f"the orientation is portrait or landscape, not {self.orientation!r}")
         if self.since and self.until and self.since > self.until:
@@ -60,6 +65,8 @@ class Photo:
     """By the camera's clock, or else the file's."""
     offline: bool
     """Whether its folder could not be reached at the last refresh."""
+    fingerprint: bytes = field(repr=False)
+    """A hash of the file, by which a library knows that this is one of its own."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ import numpy as np
 from sketchscape import matching
 from sketchscape.errors import QueryError
 from sketchscape.labelling import Model
+from sketchscape.labels import FIRST_TAUGHT_CODE
 from sketchscape.learning import recall
 from sketchscape.matching.ranking import Ranking
 from sketchscape.results import Filters, Match
@@ -23,10 +24,13 @@ def search(
     filters: Filters,
 ) -> list[Match]:
     _check_top(top)
-    if isinstance(query, Sketch) and query.is_blank:
-        raise QueryError("the sketch is empty: nothing is painted")
     query = query.in_vocabulary(snapshot.vocabulary)
-    for label in query.shares if isinstance(query, Mix) else ():
+    if isinstance(query, Mix):
+        essential = list(query.shares)
+    else:
+        query.check_painted()
+        essential = [label for label in query.label_regions() if label.code >= FIRST_TAUGHT_CODE]
+    for label in essential:
         if not model.knows(label):
             raise QueryError(f"this library's {model.name} labeller has no label {label.name!r}")
     candidates = snapshot.candidates(filters)

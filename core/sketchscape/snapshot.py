@@ -59,7 +59,7 @@ class Snapshots:
     def _take(self, *, save: bool) -> Snapshot:
         revision = self._database.revision()  # first, so that a change meanwhile is not missed
         with self._database.reading() as db:
-            brushes, corrections, finds = load_brushes(db), load_corrections(db), load_outlines(db)
+            brushes, corrections = load_brushes(db), load_corrections(db)
         builders: dict[str, Builder] = {f"photos-{summaries.version()}": summaries.summarise_photos}
         for brush in brushes:
             builders[_name(brush)] = partial(summarise_taught, brush.head, brush.model)
@@ -72,6 +72,8 @@ class Snapshots:
             brush.label.code: segments for brush, segments in zip(brushes, others, strict=True)
         }
         catalogue = Catalogue(self._database, built_in, taught, corrections)
+        with self._database.reading() as db:
+            finds = load_outlines(db, catalogue.size)
         return Snapshot(revision, vocabulary_of(brushes), catalogue, finds)
 
 

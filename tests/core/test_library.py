@@ -171,3 +171,39 @@ def test_the_example_in_the_api_guide_runs(root, tmp_path, monkeypatch, capsys, 
     (tmp_path / "photos").symlink_to(root)
     exec(guide.split("```python")[1].split("```")[0], {})
     assert "burst" in capsys.readouterr().out.splitlines()[0]
+
+
+@pytest.mark.parametrize(
+    "typed", ["pictures/trip", "shortcut/trip", "elsewhere", "~/pictures/trip"]
+)
+def test_a_linked_folder_goes_by_any_of_its_names(root, tmp_path, monkeypatch, typed):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    shutil.copytree(root / "trip 2", "elsewhere")
+    (tmp_path / "pictures").mkdir()
+    (tmp_path / "pictures/trip").symlink_to("../elsewhere")
+    (tmp_path / "shortcut").symlink_to("pictures")
+    with Library("library") as library:
+        library.index("shortcut", jobs=1)
+        (match,) = library.search(LAKE, filters=Filters(typed))
+        assert library.photo(f"{typed}/horse.jpg") == match.photo
+        assert library.remove_folder(typed).photos == 1
+
+
+def test_an_edited_photo_is_not_taken_for_what_it_was(samples, samples_folder, tmp_path):
+    (photos := tmp_path / "photos").mkdir()
+    path = photos / "a.bmp"
+    with (
+        Image.open(samples_folder / "horse.jpg") as horse,
+        Library(tmp_path / "library") as library,
+    ):
+        horse.save(path)
+        library.index(photos, jobs=1)
+        old = library.photo(path)
+        horse.rotate(180).save(path)
+        assert library.like(path) == label_photo(path)
+        library.index(jobs=1)
+        for holder in (library, samples):
+            for call in (holder.thumbnail, holder.label_map, holder.like, holder.corrections):
+                with pytest.raises(LibraryError, match="no longer in the library"):
+                    call(old)

@@ -9,11 +9,8 @@ from sketchscape.errors import LibraryError
 from sketchscape.labelling import DEFAULT_LABELLER, Model, model_named
 from sketchscape.storage.database import Database
 from sketchscape.storage.folders import OUTDATED, is_within, known_folders, nearest, put_folder
-
-
-def real_path(folder: str | os.PathLike[str]) -> bytes:
-    """The one name that a folder has in the library, however it is typed."""
-    return os.fsencode(os.path.realpath(os.path.expanduser(folder)))
+from sketchscape.storage.listing import has_files, labeller_of
+from sketchscape.storage.places import real_path
 
 
 def resolve_folders(database: Database, folders: Iterable[str | os.PathLike[str]]) -> list[bytes]:
@@ -38,9 +35,7 @@ def resolve_folders(database: Database, folders: Iterable[str | os.PathLike[str]
 def choose_model(database: Database, labeller: str | None, relabel: bool) -> Model:
     """The library's own labeller, unless it has no photos or may be labelled again."""
     with database.reading() as db:
-        current, has_photos = db.execute(
-            "SELECT labeller, EXISTS (SELECT * FROM photos) FROM state"
-        ).fetchone()
+        current, has_photos = labeller_of(db), has_files(db)
     model = model_named(labeller or current or DEFAULT_LABELLER)
     if has_photos and model.name != (current or DEFAULT_LABELLER) and not relabel:
         raise LibraryError(
@@ -56,7 +51,7 @@ def register(
     """Remember the folders, their excludes and the labeller, and give the folders to walk."""
     with database.reading() as db:
         known = known_folders(db)
-        (labeller,) = db.execute("SELECT labeller FROM state").fetchone()
+        labeller = labeller_of(db)
         query = f"SELECT 1 FROM files WHERE {OUTDATED} AND +stamp NOT NULL"
         has_outdated = db.execute(query, {"model": model.id}).fetchone()
     globs = [_tidy(glob, {*known, *named}) for glob in exclude if glob]
@@ -69,7 +64,7 @@ def register(
             for path, excludes in wanted.items():
                 put_folder(db, path, excludes)
             _use_model(db, model)
-    if not named or labeller != model.name:
+    if not named or labeller != model.name or has_outdated:
         return sorted(wanted)
     return sorted(path for path in wanted if any(is_within(path, folder) for folder in named))
 

@@ -10,12 +10,13 @@ from pathlib import Path
 
 from sketchscape.errors import LibraryError
 from sketchscape.indexing.lock import sole_run
-from sketchscape.indexing.plan import real_path
 from sketchscape.indexing.reports import Folder, Problem, Status, to_path
 from sketchscape.labelling import model_named
 from sketchscape.storage import folders
 from sketchscape.storage.database import Database
 from sketchscape.storage.folders import FileKey, is_within, nearest
+from sketchscape.storage.listing import labeller_of
+from sketchscape.storage.places import known_name
 
 _BATCH = 500  # Small transactions need little room on a full disk, and Ctrl+C comes between them.
 
@@ -34,7 +35,7 @@ def library_status(database: Database) -> Status:
             root = nearest(directory, known)
             photos[root] += count
             offline[root] += unplugged
-        (labeller,) = db.execute("SELECT labeller FROM state").fetchone()
+        labeller = labeller_of(db)
         outdated = _count_outdated(db, model_named(labeller).id) if labeller else 0
         problems = folders.known_problems(db)
     return Status(
@@ -130,14 +131,9 @@ def remove_folder(
 
 def _removable(database: Database, folder: str | os.PathLike[str]) -> tuple[bytes, list[FileKey]]:
     with database.reading() as db:
-        directories = folders.anchors(db)
-        places = [*directories, *folders.known_folders(db)]
-        # What is behind a link in an indexed folder is known by the link's name.
-        parent, name = os.path.split(os.path.abspath(os.path.expanduser(folder)))
-        for path in (os.path.join(real_path(parent), os.fsencode(name)), real_path(folder)):
-            if os.fspath(folder) and any(is_within(place, path) for place in places):
-                inside = [directory for directory in directories if is_within(directory, path)]
-                return path, [(at, row[0]) for at in inside for row in folders.files_in(db, at)]
+        if os.fspath(folder) and (path := known_name(db, folder)):
+            inside = [directory for directory in folders.anchors(db) if is_within(directory, path)]
+            return path, [(at, row[0]) for at in inside for row in folders.files_in(db, at)]
     raise LibraryError(f"{os.fspath(folder)}: not in the library")
 
 

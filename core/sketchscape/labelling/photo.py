@@ -13,5 +13,5 @@ def label_photo(path: str | os.PathLike[str], labeller: str | None = None) -> Sk
 
     model = model_named(labeller or DEFAULT_LABELLER)
     with located(os.fspath(path)):
-        picture = open_picture(path)
+        picture = open_picture(os.path.expanduser(path))
     return Sketch(model.load().label(picture.pixels).label_map)

@@ -18,7 +18,7 @@ def correct(db: sqlite3.Connection, photo: Photo, labels: Bytes) -> None:
         or not np.isin(labels, [*range(len(LABELS)), UNPAINTED]).all()
     ):
         raise QueryError("a correction is a 64x64 grid of single built-in labels, not of families")
-    fingerprint = photos.look_up(db, "photos", "fingerprint", photo)
+    fingerprint = photos.held(db, photo).fingerprint
     db.execute("DELETE FROM corrections WHERE fingerprint = ?", [fingerprint])
     if (labels != UNPAINTED).any():
         packed = packing.pack_label_map(labels.astype(np.uint8))

@@ -4,7 +4,6 @@ import sqlite3
 
 import numpy as np
 
-from sketchscape.errors import QueryError
 from sketchscape.grids import UNPAINTED
 from sketchscape.labels import Label, Vocabulary
 from sketchscape.learning.outlines import OUTLINE_LENGTH, Outlines, outline
@@ -17,10 +16,9 @@ MOST_PER_PHOTO = 8
 
 
 def remember(db: sqlite3.Connection, sketch: Sketch, photo: Photo) -> None:
-    if sketch.is_blank:
-        raise QueryError("the sketch is empty: nothing is painted")
+    sketch.check_painted()
     forget(db, photo, sketch)
-    fingerprint = photos.look_up(db, "photos", "fingerprint", photo)
+    fingerprint = photos.held(db, photo).fingerprint
     db.execute(
         "INSERT INTO finds (fingerprint, outline, labels, colours) VALUES (?, ?, ?, ?)",
         (fingerprint, *_packed(sketch)),
@@ -34,7 +32,7 @@ def remember(db: sqlite3.Connection, sketch: Sketch, photo: Photo) -> None:
 
 def forget(db: sqlite3.Connection, photo: Photo, sketch: Sketch | None = None) -> int:
     """Forget one sketch of a photo, or all, and say how many that was."""
-    fingerprint = photos.look_up(db, "photos", "fingerprint", photo)
+    fingerprint = photos.held(db, photo).fingerprint
     doomed = [
         (find,)
         for find, *packed in db.execute(
@@ -60,10 +58,10 @@ def erase_label(db: sqlite3.Connection, label: Label, vocabulary: Vocabulary) ->
                 db.execute(update, (*_packed(rest), find))
 
 
-def load_outlines(db: sqlite3.Connection) -> Outlines:
+def load_outlines(db: sqlite3.Connection, below_id: int) -> Outlines:
     """The finds of every photo that is in the library."""
     query = "SELECT photos.id, outline FROM finds CROSS JOIN photos USING (fingerprint)"
-    rows = db.execute(query).fetchall()
+    rows = db.execute(f"{query} WHERE photos.id < ?", [below_id]).fetchall()
     grids = packing.unpack_bytes([grid for _, grid in rows], OUTLINE_LENGTH)
     return Outlines(np.array([photo for photo, _ in rows], np.int64), grids)
 

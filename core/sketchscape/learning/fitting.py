@@ -16,8 +16,8 @@ SUSPECTS = 0.05
 """The share of the library's sample that is set aside, as the likeliest to show the label."""
 SCENE_SAY = 1.5
 """Logits for each standard deviation by which a scene stands out."""
-SCENE_BAR = 2.3
-"""The standard deviations that give even odds, with many examples."""
+SCENE_BAR = 1.8
+"""The standard deviations that give even odds."""
 _SCENE_RIDGE = 20.0
 _PATCH_FREEDOM = 1.0
 _NEGATIVE_PATCHES = 12_000
@@ -38,10 +38,10 @@ def fit_head(lessons: Sequence[Lesson], background: Features) -> Head:
     suspicion = scenes @ _scene_weights(scenes, shows, certainty) * ~is_lesson
     certainty[np.argsort(-suspicion)[: int(SUSPECTS * len(background.scene))]] = 0
     scene_weights = _scene_weights(scenes, shows, certainty)
-    # Judge a scene by how far it stands out from the others, and more strictly given more examples.
+    # Judge a scene by how far it stands out from the others.
     others = scenes[~shows] @ scene_weights
     scale = SCENE_SAY / max(others.std(), 1e-6)
-    scene_bias = -scale * others.mean() - SCENE_SAY * SCENE_BAR * shows.sum() / (shows.sum() + 2)
+    scene_bias = -scale * others.mean() - SCENE_SAY * SCENE_BAR
 
     negatives = _sample(patches[~shows & ~is_painted & (certainty > 0)])
     positives = _painted(lessons, patches, YES) + _extracted(

@@ -13,6 +13,9 @@ from sketchscape.matching.tuning import bundled_tuning
 from sketchscape.storage import photos
 from sketchscape.storage.derived import Segment
 
+_ANYWHERE = np.float32(0.15)
+"""What any patch of a likely scene gets, so that a faint haze cannot outrank a sure region."""
+
 
 class Head(NamedTuple):
     """Finds a label from what a patch looks like, and from what kind of scene it is in."""
@@ -30,7 +33,7 @@ class Head(NamedTuple):
         of_scene = directions(scenes, self.usual_scene) @ self.scene_weights
         # A product, so that the likeliest scene still leaves the label only where it is.
         likely = _sigmoid(of_scene + self.biases[1])[:, None, None]
-        return _sigmoid(of_patch + self.biases[0]) * likely
+        return (_ANYWHERE + (1 - _ANYWHERE) * _sigmoid(of_patch + self.biases[0])) * likely
 
     def pack(self) -> bytes:
         return np.concatenate(self, dtype="<f4").tobytes()

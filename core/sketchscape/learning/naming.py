@@ -1,10 +1,12 @@
 """Giving a taught label a name, a glyph and a colour that no other label has."""
 
+from contextlib import suppress
 from itertools import count
 
 from sketchscape.colours import COLOURS
-from sketchscape.errors import LibraryError
+from sketchscape.errors import LibraryError, QueryError
 from sketchscape.labels import FIRST_TAUGHT_CODE, Label, Vocabulary, canonical_name
+from sketchscape.sketching.layout import parse_layout
 
 LONGEST_NAME = 40
 _GLYPHS = "1234567890$%&*=~<>!;:|(){}"
@@ -26,6 +28,9 @@ def free_name(name: str, vocabulary: Vocabulary) -> str:
     for table in (vocabulary, COLOURS):
         if name in table.by_name:
             raise LibraryError(f"the name {name!r} is already taken by a {table.kind}")
+    with suppress(QueryError):
+        parse_layout(name.replace("-", " "), vocabulary)
+        raise LibraryError(f"{name!r} already means something in a layout; choose another name")
     return name
 
 

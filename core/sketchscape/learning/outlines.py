@@ -23,6 +23,29 @@ def outline(sketch: Sketch) -> Bytes:
     return np.concatenate(layers)
 
 
+def sameness(query: Bytes, others: Bytes) -> Floats:
+    """How far each of (n, OUTLINE_LENGTH) outlines is the very same sketch as the query.
+
+    The worst label or colour decides, since one small figure may be what the user is after.
+    """
+    is_colour = np.arange(OUTLINE_LENGTH) >= PATCHES**2
+    parts = np.where(query == UNPAINTED, -1, query + 256 * is_colour)
+    same = others == query
+    overall = (same & (parts >= 0)).sum(axis=1) / ((others != UNPAINTED) | (parts >= 0)).sum(axis=1)
+    # Small parts may be drawn less exactly than the whole.
+    each = [same[:, parts == part].mean(axis=1) / 0.7 for part in np.unique(parts[parts >= 0])]
+    least: Floats = np.min([overall, *each], axis=0)
+    return least
+
+
+def vagueness(outlines: Bytes) -> Floats:
+    """The share of the canvas that the largest label of each outline covers."""
+    labels = _by_family(outlines.T)[: PATCHES**2]
+    codes = np.setdiff1d(labels, [UNPAINTED])
+    shares: Floats = (labels == codes[:, None, None]).mean(axis=1).max(axis=0, initial=0)
+    return shares
+
+
 def _by_family(outlines: Bytes) -> Bytes:
     """Replace the members of a family, in (OUTLINE_LENGTH, ...) outlines, by the family."""
     outlines = outlines.copy()
@@ -40,9 +63,9 @@ class Outlines:
     grids: Bytes
     """(finds, OUTLINE_LENGTH)."""
 
-    def likeness(self, sketch: Sketch) -> Floats:
-        """For each find, the share of what it and a sketch have painted that is the same."""
-        query = _by_family(outline(sketch))
+    def likeness(self, query: Bytes) -> Floats:
+        """For each find, the share of what it and an outline have painted that is much the same."""
+        query = _by_family(query)
         painted = np.flatnonzero(query != UNPAINTED)
         same = (self._families[painted] == query[painted, None]).sum(axis=0, dtype=np.uint16)
         likeness: Floats = same / np.maximum(self._areas, np.float32(len(painted)))

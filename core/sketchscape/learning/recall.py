@@ -11,7 +11,7 @@ import numpy as np
 
 from sketchscape.grids import PATCHES, UNPAINTED, Bytes, Floats
 from sketchscape.labels import BUILT_IN, FIRST_TAUGHT_CODE, LABELS, Label
-from sketchscape.learning.outlines import Outlines
+from sketchscape.learning.outlines import Outlines, outline, sameness, vagueness
 from sketchscape.matching.ranking import Candidates, Ranking
 from sketchscape.matching.tolerant import Scorer
 from sketchscape.matching.tuning import bundled_tuning
@@ -23,7 +23,9 @@ MOST_HABIT = 8.0
 """The most that one photo's share can multiply its odds by."""
 SIMILAR_SKETCH = (0.2, 0.45)
 """Between these likenesses, a find starts to count."""
-SAME_SKETCH = (0.85, 0.97)
+VAGUE_SKETCH = (0.8, 0.95)
+"""Between these shares under one label, a find stops counting for any sketch but itself."""
+SAME_SKETCH = (0.8, 0.95)
 """Between these likenesses, a sketch turns from another one into the remembered one."""
 _RECALLED = 12
 
@@ -45,7 +47,8 @@ def rank(
     costs = scorer.costs(ids)
 
     # Look again at the photos with the most similar finds, and at those that already rank high.
-    likeness = finds.likeness(sketch) * candidates.allowed[finds.photos]
+    query = outline(sketch)
+    likeness = finds.likeness(query) * candidates.allowed[finds.photos]
     nearest = np.argsort(-likeness, kind="stable")[:_RECALLED]
     leaders = ids[np.argsort(costs, kind="stable")[:_RECALLED]]
     wanted = np.append(finds.photos[nearest[likeness[nearest] > 0]], leaders)
@@ -54,24 +57,25 @@ def rank(
     if not len(recalled):
         return candidates.ranked(ids, scorer.scores(costs), top), set()
 
+    grids = finds.grids[chosen]
     own, other_areas = scorer.evidence(recalled)
     is_owner = (owners == np.arange(len(recalled))[:, None]).astype(np.float32)
-    amended = _amended(own, scorer.labels, finds.grids[chosen, : PATCHES**2], is_owner)
+    amended = _amended(own, scorer.labels, grids[:, : PATCHES**2], is_owner)
     usual = scorer.costs_given(recalled, own, other_areas)
     # The amended map is as likely to be what the user has in mind as the photo's own.
     lowered = np.log(2) - np.logaddexp(-usual, -scorer.costs_given(recalled, amended, other_areas))
     unremembered = max(np.count_nonzero(candidates.allowed) / finds.photo_count - 1, 0)
     lowered -= np.log1p(min(HABIT * unremembered, MOST_HABIT))
-    closest = (is_owner * likeness[chosen]).max(axis=1)
-    lowered = usual + np.interp(closest, SIMILAR_SKETCH, (0, 1)) * (lowered - usual)
+    counts = np.interp(likeness[chosen], SIMILAR_SKETCH, (0, 1))
+    counts *= np.interp(vagueness(grids), VAGUE_SKETCH, (1, 0))
+    lowered = usual + (is_owner * counts).max(axis=1) * (lowered - usual)
+    is_same = np.interp(sameness(query, grids), SAME_SKETCH, (0, 1))
     lead = min(costs.min(), lowered.min()) - 1
-    lowered += np.interp(closest, SAME_SKETCH, (0, 1)) * (lead - lowered)
+    lowered += (is_owner * is_same).max(axis=1) * (lead - lowered)
 
-    others = ~np.isin(ids, recalled)
+    others, raised = ~np.isin(ids, recalled), set(recalled[lowered < usual].tolist())
     ids, costs = np.append(ids[others], recalled), np.append(costs[others], lowered)
-    return candidates.ranked(ids, scorer.scores(costs), top), set(
-        recalled[lowered < usual].tolist()
-    )
+    return candidates.ranked(ids, scorer.scores(costs), top), raised
 
 
 def _amended(own: Floats, labels: Sequence[Label], grids: Bytes, is_owner: Floats) -> Floats:

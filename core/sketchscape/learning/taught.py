@@ -33,9 +33,8 @@ def taught_labels(db: sqlite3.Connection) -> list[TaughtLabel]:
 def strokes_on(db: sqlite3.Connection, label: Label, photo: Photo) -> tuple[Mask, Mask]:
     """Where the user said that a photo shows a label, and where that it does not."""
     (packed,) = db.execute(
-        "SELECT max(strokes) FROM lessons JOIN photos USING (fingerprint)"
-        " WHERE label = ? AND id = ?",
-        (label.code, photo.id),
+        "SELECT max(strokes) FROM lessons WHERE label = ? AND fingerprint = ?",
+        (label.code, photo.fingerprint),
     ).fetchone()
     strokes = packing.unpack_label_map(packed) if packed else blank_grid()
     return strokes == YES, strokes == NO

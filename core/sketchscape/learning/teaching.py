@@ -24,6 +24,7 @@ from sketchscape.learning.lessons import (
 )
 from sketchscape.results import Photo
 from sketchscape.sketching.sketch import blank_grid
+from sketchscape.storage import photos
 from sketchscape.storage.database import Database
 
 FEWEST_EXAMPLES = 3
@@ -69,7 +70,7 @@ def teach_strokes(
         if label and label.code < FIRST_TAUGHT_CODE:
             label = None  # so that its name is refused
         earlier = load_lessons(db, label) if label else []
-        stored = examples.stored_lessons(db, "id = ?", photo.id)
+        stored = examples.stored_lessons(db, "id = ?", photos.held(db, photo).id)
     if not stored:
         raise LibraryError(f"{photo.path}: the library has no features for it; index it again")
     lessons = [lesson for lesson in earlier if lesson.fingerprint != stored[0].fingerprint]
@@ -103,6 +104,11 @@ def _fit(database: Database, model: Model, label: Label | str, lessons: list[Les
     if not any(lesson.shows for lesson in lessons):
         raise LibraryError("paint at least one stroke over the thing itself")
     with database.reading() as db:
+        current, total = photos.count_by_model(db, model.id), photos.count_photos(db)
+        if current < min(total / 2, _BACKGROUND_PHOTOS):
+            raise TooFewPhotosError(
+                "most photos were labelled by an older model; run 'sketchscape index' first"
+            )
         lessons = [examples.relearnt(db, lesson, model) for lesson in lessons]
         lessons.sort(key=lambda lesson: lesson.fingerprint)
         background = examples.background(db, model, _BACKGROUND_PHOTOS, lessons)

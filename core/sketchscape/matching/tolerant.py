@@ -20,8 +20,8 @@ _ONE_IN = 700
 """In a vast library the shortlist grows, to take about as long as the first pass."""
 _MOST_ROWS = 160
 """The first pass reads only the rows of the summaries that it weighs most."""
-_HALFWAY, _STEEPNESS = 0.3, 10
-"""A smooth curve, which makes no ties: a perfect match scores 0.9, and no match 0.05."""
+_HALFWAY, _STEEPNESS = 0.17, 14
+"""A smooth curve, which makes no ties: the photo meant mostly scores 0.8 to 0.9."""
 _BATCH = 64
 """Photos aligned at a time, so that their arrays stay in the processor's cache."""
 

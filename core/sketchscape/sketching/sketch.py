@@ -48,6 +48,10 @@ class Sketch:
     def is_blank(self) -> bool:
         return bool((self.labels == UNPAINTED).all() and (self.colours == UNPAINTED).all())
 
+    def check_painted(self) -> None:
+        if self.is_blank:
+            raise QueryError("the sketch is empty: nothing is painted")
+
     def label_regions(self) -> dict[Label, Mask]:
         """Where each label that is in use was painted."""
         return _regions(self.labels, self.vocabulary)

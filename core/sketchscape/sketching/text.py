@@ -1,4 +1,4 @@
-"""The `.sketch` file format, which docs/sketches.md describes."""
+"""The `.sketch` file format, which docs/searching.md describes."""
 
 import os
 import re

@@ -18,6 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sketchscape.grids import Ints
+from sketchscape.storage import photos
 from sketchscape.storage.database import Database
 
 Segment: TypeAlias = Mapping[str, NDArray[Any]]
@@ -54,7 +55,7 @@ class DerivedArrays:
 
     def _refresh_span(self, db: sqlite3.Connection, span: int, save: bool) -> list[Segment]:
         path = self._folder / f"{span}.npy"
-        if span not in self._saved and (loaded := _load(db, path)):
+        if span not in self._saved and (loaded := _load(db, path, span * SPAN)):
             self._saved[span] = loaded
             self._unsaved.pop(span, None)
         saved = [self._saved[span]] if span in self._saved else []
@@ -136,12 +137,18 @@ def _mapped(path: Path) -> Segment:
     return {name: record[name] for name in record.dtype.names or ()}
 
 
-def _load(db: sqlite3.Connection, path: Path) -> Segment | None:
+def _load(db: sqlite3.Connection, path: Path, first_id: int) -> Segment | None:
     """Map a file, unless it is missing, damaged, or was made from another database."""
     with suppress(OSError, ValueError, EOFError):
         if path.stat().st_mtime_ns == _SEAL_NS:
             segment = _mapped(path)
-            last = int(segment["id"][-1]), int(segment["token"][-1])
-            if db.execute("SELECT 1 FROM photos WHERE id = ? AND token = ?", last).fetchone():
+            ids = segment["id"]
+            last = int(ids[-1]), int(segment["token"][-1])
+            is_ours = db.execute("SELECT 1 FROM photos WHERE id = ? AND token = ?", last).fetchone()
+            # A database that was restored from a backup may have photos where the file has gaps.
+            gaps = np.setdiff1d(np.arange(first_id, ids[-1]), ids, assume_unique=True)
+            if is_ours and not any(
+                found for (found,) in photos.select(db, "photos", "photos.id", gaps)
+            ):
                 return segment
     return None

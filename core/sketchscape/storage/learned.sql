@@ -53,4 +53,7 @@ BEGIN
     FROM photos AS before JOIN corrections USING (fingerprint), photos AS after
     WHERE before.id = old.photo AND after.id = new.photo
         AND NOT EXISTS (SELECT * FROM corrections WHERE fingerprint = after.fingerprint);
+    UPDATE lessons SET fingerprint = (SELECT fingerprint FROM photos WHERE id = new.photo)
+    WHERE fingerprint = (SELECT fingerprint FROM photos WHERE id = old.photo)
+        AND label NOT IN (SELECT label FROM lessons JOIN photos USING (fingerprint) WHERE id = new.photo);
 END;

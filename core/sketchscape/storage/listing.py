@@ -9,13 +9,14 @@ import numpy as np
 
 from sketchscape.grids import Ints
 from sketchscape.results import Photo
+from sketchscape.storage import folders, places
 from sketchscape.storage.packing import unpack_time
 
 _PHOTOS = """
-    SELECT photo, directory, name, width, height, size, taken, offline
+    SELECT photo, directory, name, width, height, size, taken, offline, fingerprint
     FROM listed JOIN photos ON photos.id = listed.photo
 """
-_BELOW = "(directory = :folder OR (directory >= :first AND directory < :last))"
+_BELOW = places.BELOW.format(column="directory")
 
 
 def files_of(
@@ -24,8 +25,8 @@ def files_of(
     """Each photo's files, those that can be reached first and then by path."""
     rows = db.execute(
         f"{_PHOTOS} WHERE photo IN (SELECT value FROM json_each(:ids))"
-        f" AND (:folder IS NULL OR {_BELOW}) ORDER BY offline, directory, name",
-        {"ids": json.dumps(ids.tolist()), **_bounds(folder)},
+        f" AND {_BELOW if folder else 'TRUE'} ORDER BY offline, directory, name",
+        {"ids": json.dumps(ids.tolist()), **(_bounds(db, folder) if folder else {})},
     )
     files: dict[int, list[Photo]] = {}
     for photo in map(_photo, rows):
@@ -33,18 +34,20 @@ def files_of(
     return files
 
 
-def photo_at(db: sqlite3.Connection, path: Path) -> Photo | None:
-    """The photo that was indexed under this path, whether or not the file is there now."""
-    for directory in (path.parent.resolve(), path.parent.absolute()):
-        place = os.fsencode(directory), os.fsencode(path.name)
-        if row := db.execute(f"{_PHOTOS} WHERE directory = ? AND name = ?", place).fetchone():
-            return _photo(row)
-    return None
+def photo_at(db: sqlite3.Connection, path: Path, *, if_unchanged: bool = False) -> Photo | None:
+    """The photo that was indexed under this path. A file that is not there counts as unchanged."""
+    place = places.known_name(db, path.parent), os.fsencode(path.name)
+    row = db.execute(f"{_PHOTOS} WHERE directory = ? AND name = ?", place).fetchone()
+    if row and if_unchanged and os.path.exists(file := os.path.join(*row[1:3])):
+        stamps = {name: stamp for name, stamp, _ in folders.files_in(db, row[1])}
+        if stamps.get(row[2]) != folders.stamp_of(os.stat(file)):
+            return None
+    return _photo(row) if row else None
 
 
 def ids_below(db: sqlite3.Connection, folder: Path) -> Ints:
     """The photos with a file in or below a folder."""
-    return _ids(db, f"listed WHERE {_BELOW}", _bounds(folder))
+    return _ids(db, f"listed WHERE {_BELOW}", _bounds(db, folder))
 
 
 def unlisted_ids(db: sqlite3.Connection) -> Ints:
@@ -60,21 +63,23 @@ def has_files(db: sqlite3.Connection) -> bool:
     return db.execute("SELECT 1 FROM files").fetchone() is not None
 
 
-def _ids(db: sqlite3.Connection, source: str, parameters: dict[str, bytes | None]) -> Ints:
+def labeller_of(db: sqlite3.Connection) -> str | None:
+    """None until the first photo."""
+    labeller: str | None = db.execute("SELECT labeller FROM state").fetchone()[0]
+    return labeller
+
+
+def _ids(db: sqlite3.Connection, source: str, parameters: dict[str, bytes]) -> Ints:
     # One string crosses into Python several times sooner than a row for each photo.
     (listing,) = db.execute(f"SELECT json_group_array(photo) FROM {source}", parameters).fetchone()
     return np.array(json.loads(listing), np.int64)
 
 
-def _bounds(folder: Path | None) -> dict[str, bytes | None]:
-    if folder is None:
-        return dict.fromkeys(("folder", "first", "last"))
-    path = os.fsencode(folder.expanduser().resolve())
-    first = os.path.join(path, b"")
-    return {"folder": path, "first": first, "last": first[:-1] + bytes([first[-1] + 1])}
+def _bounds(db: sqlite3.Connection, folder: Path) -> dict[str, bytes]:
+    return places.bounds(places.known_name(db, folder) or places.real_path(folder))
 
 
-def _photo(row: tuple[int, bytes, bytes, int, int, int, int, int]) -> Photo:
-    photo, directory, name, width, height, size, taken, offline = row
+def _photo(row: tuple[int, bytes, bytes, int, int, int, int, int, bytes]) -> Photo:
+    photo, directory, name, width, height, size, taken, offline, fingerprint = row
     path = Path(os.fsdecode(os.path.join(directory, name)))
-    return Photo(photo, path, width, height, size, unpack_time(taken), bool(offline))
+    return Photo(photo, path, width, height, size, unpack_time(taken), bool(offline), fingerprint)

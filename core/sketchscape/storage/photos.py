@@ -108,6 +108,11 @@ def count_by_model(db: sqlite3.Connection, model: str) -> int:
     return count
 
 
+def count_photos(db: sqlite3.Connection) -> int:
+    count: int = db.execute("SELECT count(*) FROM photos").fetchone()[0]
+    return count
+
+
 def select(db: sqlite3.Connection, table: str, columns: str, ids: Ints) -> list[Any]:
     """One row for each id, in order. A photo that has just been deleted gives a row of None."""
     return db.execute(
@@ -117,13 +122,18 @@ def select(db: sqlite3.Connection, table: str, columns: str, ids: Ints) -> list[
     ).fetchall()
 
 
-def look_up(db: sqlite3.Connection, table: str, column: str, photo: Photo) -> bytes:
-    """One value of a photo that the caller holds, and that may since have left the library."""
-    row = db.execute(f"SELECT {column} FROM {table} WHERE rowid = ?", [photo.id]).fetchone()
-    if row is None:
+def held(db: sqlite3.Connection, photo: Photo) -> Photo:
+    """Check a photo that the caller has kept, which may have left the library or be another's."""
+    query = "SELECT 1 FROM photos WHERE id = ? AND fingerprint = ?"
+    if not db.execute(query, (photo.id, photo.fingerprint)).fetchone():
         raise LibraryError(f"{photo.path}: no longer in the library as it was")
-    value: bytes = row[0]
-    return value
+    return photo
+
+
+def load_thumbnail(db: sqlite3.Connection, photo: Photo) -> bytes:
+    ((jpeg,),) = select(db, "thumbnails", "jpeg", np.array([photo.id]))
+    held(db, photo)  # afterwards, in case it was deleted meanwhile
+    return bytes(jpeg)
 
 
 def load_probabilities(db: sqlite3.Connection, ids: Ints) -> Floats:

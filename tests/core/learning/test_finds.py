@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 from sketchscape import Filters, Library, QueryError, Sketch, parse_layout, parse_sketch
+from sketchscape.labels import BUILT_IN
 from sketchscape.learning.finds import MOST_PER_PHOTO
 
 LAKE = parse_sketch(
@@ -14,6 +15,7 @@ OTHERS = [
     parse_layout(words)
     for words in ("sky / sand", "sky / building", "trees / grass", "sky / sky / water")
 ]
+SKY, BLUE_SKY = (BUILT_IN.named(name).code for name in ("sky", "blue-sky"))
 
 
 def place(library, sketch, photo):
@@ -43,6 +45,26 @@ def test_a_vague_sketch_does_not_win_everything(own_samples):
     photo = own_samples.search(parse_layout("rock"), 1)[0].photo
     own_samples.remember(parse_layout("sky"), photo)
     assert [own_samples.search(sketch, 1)[0].photo for sketch in (LAKE, *OTHERS)] == winners
+
+
+@pytest.mark.parametrize(
+    ("find", "query"),
+    [
+        ("s", "c"),
+        ("s", "ssssssss\n" * 7 + "sssszsss"),
+        ("s", "s\n" * 15 + "b"),
+        ("s\ng", "ssssssss\n" * 4 + "gggegggg\n" + "gggggggg\n" * 3),
+        ("u\ng", "c\nd"),
+    ],
+    ids=range(5),
+)
+def test_a_find_does_not_win_a_sketch_that_says_something_else(own_samples, find, query):
+    query = parse_sketch(query)
+    photo = own_samples.search(query, 60)[-1].photo
+    meant = own_samples.search(query, 1)[0].photo
+    own_samples.correct(meant, np.where(query.labels == SKY, BLUE_SKY, query.labels))
+    own_samples.remember(parse_sketch(find), photo)
+    assert place(own_samples, query, meant) == 0
 
 
 def test_a_wrong_find_never_hides_its_photo_from_a_right_sketch(own_samples):

@@ -66,7 +66,7 @@ def test_a_label_is_learnt_from_a_few_photos_and_removed_without_a_trace(own_sam
 
 
 def test_strokes_teach_and_not_this_strokes_refine(own_samples, samples_folder):
-    photo = own_samples.photo(samples_folder / "great-pyramid-of-giza.jpg")
+    photo = own_samples.photo(samples_folder / "red-pyramid.jpg")
     label = own_samples.teach_strokes("pyramid", photo, MIDDLE, NOWHERE)
     assert own_samples.found(label, photo)[MIDDLE].mean() > 0.9
     rival = next(match.photo for match in search(own_samples, "pyramid") if match.photo != photo)
@@ -84,6 +84,7 @@ def test_strokes_teach_and_not_this_strokes_refine(own_samples, samples_folder):
     [
         ("sea", None, "already taken by a label"),
         ("Orange", None, "already taken by a colour"),
+        ("red rock", None, "already means something in a layout"),
         ("a/b", None, "cannot name a label"),
         ("\x1b[2J", None, "cannot name a label"),
         ("x" * 41, None, "at most 40"),
@@ -123,7 +124,10 @@ def test_a_label_outlives_its_examples_and_its_model(folder_of, windmills, tmp_p
         weights = tmp_path / "newer.onnx"
         weights.write_bytes(MODELS["network"].weights.read_bytes() + b"\xf8\x07\x01")
         monkeypatch.setitem(MODELS, "network", replace(MODELS["network"], weights=weights))
-        assert library.index(jobs=1).labelled == 6
+        with pytest.raises(LibraryError, match="older model; run"):
+            library.teach_strokes("other mill", library.newest()[0].photo, MIDDLE, NOWHERE)
+        # Indexing any one folder brings all up to date, or the label would find nothing there.
+        assert library.index(folder_of("more", "igloo"), jobs=1).labelled == 7
         best, second = search(library, "mill", 2)
     assert best.path.stem == "windmill-5"
     assert best.score > second.score
@@ -147,3 +151,16 @@ def test_a_correction_changes_one_photo_until_it_is_undone(own_samples, samples_
     assert after == [photo, *(match.photo for match in before if match.photo != photo)]
     own_samples.correct(photo, blank_grid())
     assert own_samples.search(LAKE, 100) == before
+
+
+def test_strokes_follow_a_retagged_photo_and_need_a_teachable_labeller(folder_of, tmp_path):
+    path = folder_of("photos", "horse petra fog dam-1 cloud") / "horse.jpg"
+    with Library(tmp_path / "library") as library:
+        library.index(path.parent, jobs=1)
+        label = library.teach_strokes("pony", library.photo(path), MIDDLE, NOWHERE)
+        path.write_bytes(path.read_bytes() + b"five stars")
+        library.index(jobs=1)
+        assert (library.strokes(label, library.photo(path))[0] == MIDDLE).all()
+        library.index(labeller="histogram", relabel=True, jobs=1)
+        with pytest.raises(QueryError, match="histogram labeller has no label 'pony'"):
+            search(library, "pony")

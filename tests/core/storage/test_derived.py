@@ -74,3 +74,19 @@ def test_a_search_works_where_nothing_can_be_saved(own_samples, monkeypatch):
     (own_samples.folder / "derived").write_text("in the way")
     monkeypatch.setattr(derived, "_MOST_UNSAVED", 0)
     assert rankings(own_samples.folder) == expected
+
+
+def test_a_restored_database_shows_the_photos_that_were_deleted_since(samples_folder, tmp_path):
+    (photos := tmp_path / "photos").mkdir()
+    paths = [shutil.copy(path, photos) for path in sorted(samples_folder.glob("*.jpg"))[:5]]
+    with Library(tmp_path / "library") as library:
+        library.index(photos, jobs=1)
+    database, expected = library.folder / "library.db", rankings(library.folder)
+    backup = database.read_bytes()
+    with Library(library.folder) as library:
+        for path in paths[:3]:
+            os.remove(path)
+        shutil.rmtree(library.folder / "derived")
+        library.index()
+    database.write_bytes(backup)
+    assert rankings(library.folder) == expected

@@ -87,7 +87,7 @@ def test_a_terminal_gets_thumbnails_and_harmless_names(home):
         ("search missing.sketch", "missing.sketch: No such file"),
         ("search --layout sky/watr", "did you mean 'water'"),
         ("search --like lake.sketch", "lake.sketch: not a photo"),
-        ("search lake.sketch --since yesterday", "not a date"),
+        ("search lake.sketch --folder ~nobody-here", "no such folder in the library"),
         ("search lake.sketch --library nowhere", "no photos yet"),
         ("label photos/horse.jpg mills/horse.png --out maps", "would both be written"),
         ("label photos/horse.jpg --out lake.sketch", "lake.sketch: File exists"),
@@ -103,7 +103,9 @@ def test_bad_input_gets_one_line_and_no_results(run, arguments, message):
     assert not done.stdout
 
 
-@pytest.mark.parametrize("arguments", ["", "lake.sketch --mix sky=1", "lake.sketch --top 0"])
+@pytest.mark.parametrize(
+    "arguments", ["", "lake.sketch --mix sky=1", "lake.sketch --top 0", "lake.sketch --since today"]
+)
 def test_wrong_usage_exits_with_2(run, arguments):
     assert b"Usage:" in run("search", *arguments.split(), status=2).stderr
 

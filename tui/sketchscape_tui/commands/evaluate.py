@@ -12,7 +12,6 @@ from sketchscape_tui.commands.messages import counted, say
 from sketchscape_tui.commands.options import (
     JsonOption,
     LabellerOption,
-    LibraryOption,
     MatcherOption,
 )
 from sketchscape_tui.render.text import printable
@@ -29,7 +28,8 @@ def evaluate(
         list[Path] | None, typer.Option(metavar="DIR", help="More photos to hide the goals among.")
     ] = None,
     as_json: JsonOption = False,
-    library: LibraryOption = None,
+    # Every command takes it, so that scripts need no exception for this one.
+    library: Annotated[Path | None, typer.Option(hidden=True)] = None,
 ) -> None:
     """Measure labelling and recall on a dataset. Your library is not used or changed."""
     from sketchscape.evaluation.dataset import evaluate

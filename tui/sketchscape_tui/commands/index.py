@@ -38,6 +38,8 @@ def index(
     library: LibraryOption = None,
 ) -> None:
     """Add folders of photos to the library. With none, refresh those that it knows."""
+    if relabel and labeller is None:
+        raise typer.BadParameter("--relabel goes with --labeller")
     start = time.monotonic()
     try:
         with Library(library) as photos, showing_progress() as show:

@@ -10,6 +10,7 @@ from sketchscape import (
     Library,
     LibraryError,
     Mix,
+    QueryError,
     Sketch,
     parse_layout,
     parse_mix,
@@ -67,16 +68,23 @@ def search(
         raise typer.BadParameter("give sketch files, or one of --layout, --like and --mix")
     if as_json and null:
         raise typer.BadParameter("choose either --json or -0")
-    filters = Filters(
-        folder,
-        None if since is None else parse_period(since)[0],
-        None if until is None else parse_period(until)[1],
-        None if portrait is None else "portrait" if portrait else "landscape",
-    )
+    if mix is not None and matcher not in (None, "proportions"):
+        raise typer.BadParameter("a mix has no places, so only the proportions matcher takes it")
+    try:
+        filters = Filters(
+            folder,
+            None if since is None else parse_period(since)[0],
+            None if until is None else parse_period(until)[1],
+            None if portrait is None else "portrait" if portrait else "landscape",
+        )
+    except QueryError as error:
+        raise typer.BadParameter(str(error)) from None
     with Library(library) as photos:
         queries = _read_queries(photos, sketches or [], layout, like, mix)
         if photos.is_empty:
             raise LibraryError(f"{photos.folder}: no photos yet; run 'sketchscape index FOLDER'")
+        if folder is not None and not photos.has_folder(folder):
+            raise LibraryError(f"{folder}: no such folder in the library")
         # All are ranked before any is printed, so that a failure leaves no half of an answer.
         results = []
         for name, query in queries:
