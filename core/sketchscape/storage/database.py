@@ -111,6 +111,8 @@ class Database:
             )
             on_failure.callback(db.close)
             is_new = not self._has_schema(db)
+            if is_new:  # Rows of 2 to 4 KB would leave a tenth of the usual pages empty.
+                db.execute("PRAGMA page_size = 1024")
             self._choose_journal(db, is_new)
             if is_new:
                 self._add_schema(db)
