@@ -52,7 +52,8 @@ async def test_scrolling_reaches_the_end_of_the_ranking(use, own_samples):
 
 async def test_a_mix_is_searched_until_the_sketch_changes(use, own_samples):
     async with use() as user:
-        await user.type("/water=40,sky=50\nt")
+        await user.type("/water")
+        await user.type("=40,sky=50\nt")
         assert "water 40% · sky 50%" in user.rows[0]
         assert user.paths[0] == own_samples.search(parse_mix("water=40,sky=50"))[0].path
         await user.type("X")
@@ -100,7 +101,7 @@ async def test_the_preview_gives_the_facts_and_says_why(use, album, album_folder
         assert "1 June 2021, 12:00 · 300\N{MULTIPLICATION SIGN}200" in user.text
         await user.type("w")
         water = album.found(LAKE.vocabulary.named("water"), user.selected.photo)
-        assert "Where they agree" in user.text
+        assert "Where labels agree" in user.text
         assert f"water {water[LAKE.labels == 2].mean():.0%}" in user.text
         await user.type("l")
         assert user.app.screen.loaded.photo.path == user.paths[1]

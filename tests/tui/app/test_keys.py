@@ -52,6 +52,7 @@ def test_a_keys_file_is_read_as_windows_saves_it(tmp_path):
         ('undo = "spce"', "undo: unknown key 'spce'; did you mean 'space'?"),
         ('undo = "u"', "both undo and the blue-sky brush"),
         ('undo = "q"', "both quit and undo"),
+        ('learn = "n"', "both learn and the snow brush"),
         ("undo = 3", "undo: write a key in quotes"),
         ("undo = U", "line 1"),
     ],

@@ -4,6 +4,7 @@ import pytest
 from sketchscape import parse_layout, parse_sketch, read_sketch
 from sketchscape.grids import UNPAINTED
 from sketchscape.sketching.drawing import Cell
+from sketchscape_tui.app.asking import typed_path
 
 
 def cells_of(sketch, name):
@@ -193,3 +194,16 @@ async def test_the_last_sketch_is_there_next_time(use):
     async with use() as user:
         assert user.sketch == parse_layout("pink cloud / sand")
         assert "Best matches" in user.text
+
+
+async def test_the_last_sketch_outlives_a_taught_label_and_a_half_typed_layout(use, own_samples):
+    (own_samples.folder / "last.sketch").write_text("@label 1 gone\ns\n1\n")
+    async with use() as user:
+        assert user.sketch == parse_layout("sky / .")
+        await user.type("/sand")
+    async with use() as user:
+        assert user.sketch == parse_layout("sky / .")
+
+
+def test_a_dropped_path_may_be_escaped(tmp_path):
+    assert typed_path(f"{tmp_path}/my\\ pics") == tmp_path / "my pics"

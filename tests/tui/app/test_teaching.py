@@ -38,7 +38,7 @@ async def test_a_label_is_corrected_and_strokes_are_not_dropped_unawares(use, ow
     async with use() as user:
         photo = user.selected.photo
         await user.type("\ttsnow\n")
-        await user.type("]\x1b")
+        await user.type("]q")
         assert "not kept yet" in user.text
         await user.type("\n\x1b")
         assert user.app.screen is user.search

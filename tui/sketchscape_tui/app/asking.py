@@ -1,6 +1,7 @@
 """Questions to put to the user, and help with typing the answers."""
 
 import os
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,11 +22,14 @@ class Ask:
 
 
 def typed_path(text: str) -> Path:
-    """A path as people type it, or as a terminal pastes a dropped file, in quotes."""
+    """A path as people type it, or as a terminal pastes a dropped file: quoted or escaped."""
     if not text:
         raise SketchscapeError("type a path, or press Esc")
     is_quoted = text[0] == text[-1] in "'\""
-    return Path(os.path.expanduser(text[1:-1] if is_quoted else text)).absolute()
+    path = os.path.expanduser(text[1:-1] if is_quoted else text)
+    if not is_quoted and not os.path.lexists(path):
+        path = re.sub(r"\\(.)", r"\1", path)
+    return Path(path).absolute()
 
 
 def complete_word(text: str, words: Iterable[str]) -> str | None:

@@ -22,6 +22,7 @@ _RESERVED: dict[Scope, dict[str, str]] = {
     | {ERASER: "the eraser"},
     "colours": {key: c.name for c in COLOURS for key in (c.glyph, c.glyph.upper())},
 }
+_RESERVED["shape"] = _RESERVED["lesson"] = _RESERVED["canvas"] | {"y": "the brush being taught"}
 _SYMBOLS = {"left": "←", "right": "→", "up": "↑", "down": "↓", "escape": "Esc"}
 _SYMBOLS |= {"pageup": "PgUp", "pagedown": "PgDn"}
 

@@ -88,4 +88,5 @@ class PhotoActions:
 
         screen = self._screen.app.screen
         assert isinstance(screen, KeyedScreen)
-        await screen.ask(what_to_teach(screen, self.library, self.match.photo))
+        on_samples = self.library is not self._screen.finder.own
+        await screen.ask(what_to_teach(screen, self.library, self.match.photo, on_samples))

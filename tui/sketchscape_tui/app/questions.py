@@ -3,8 +3,11 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+
+from textual.message import Message
 
 from sketchscape.colours import COLOURS
 from sketchscape.errors import SketchscapeError
@@ -19,7 +22,14 @@ from sketchscape_tui.render.text import short_path
 _complete_sketch = partial(complete_path, suffix=SUFFIX)
 
 
-def words(canvas: Canvas, search_mix: Callable[[Mix], None]) -> Ask:
+@dataclass
+class MixTyped(Message):
+    """Sent through the canvas, so that it arrives after the end of any half-typed layout."""
+
+    mix: Mix
+
+
+def words(canvas: Canvas) -> Ask:
     """A layout, which appears on the canvas as it is typed, or a mix."""
     vocabulary = canvas.editor.sketch.vocabulary
     names = [label.name for label in (*vocabulary.brushes, *COLOURS)]
@@ -27,7 +37,9 @@ def words(canvas: Canvas, search_mix: Callable[[Mix], None]) -> Ask:
 
     def accept(text: str) -> None:
         if "=" in text:
-            search_mix(parse_mix(text, vocabulary))
+            mix = parse_mix(text, vocabulary)
+            canvas.propose(None)
+            canvas.post_message(MixTyped(mix))
         elif text:
             canvas.load(parse_layout(text, vocabulary))
 

@@ -78,7 +78,7 @@ class SearchScreen(Easel):
         self.indexer.stop()
 
     def keep_sketch(self) -> None:
-        self._last.keep(self.canvas.shown)
+        self._last.keep(self.canvas.editor.preview)
 
     def on_screen_resume(self) -> None:
         if self.results.found:  # something may have been taught or corrected meanwhile
@@ -99,7 +99,7 @@ class SearchScreen(Easel):
         self.palette.redraw()
 
     async def action_type(self) -> None:
-        await self.ask(questions.words(self.canvas, lambda mix: self.finder.ask(query=mix)))
+        await self.ask(questions.words(self.canvas))
 
     async def action_open(self) -> None:
         await self.ask(questions.open_sketch(self.canvas))
@@ -121,6 +121,9 @@ class SearchScreen(Easel):
     def on_canvas_changed(self) -> None:
         self.finder.ask(query=self.canvas.shown)
 
+    def on_mix_typed(self, typed: questions.MixTyped) -> None:
+        self.finder.ask(query=typed.mix)
+
     def on_found(self, found: Found) -> None:
         editor, vocabulary = self.canvas.editor, found.vocabulary
         if list(vocabulary) != list(editor.sketch.vocabulary):
@@ -139,8 +142,8 @@ class SearchScreen(Easel):
     def on_indexed(self, indexed: Indexed) -> None:
         self.finder.search()
         if count := indexed.problems:
-            where = short_path(indexed.folder)
-            self.say(f"Could not read {count:,} in {where}: see 'sketchscape status'", "warning")
+            files = f"{count:,} file{'s' * (count != 1)} in {short_path(indexed.folder)}"
+            self.say(f"Could not read {files}: see 'sketchscape status'", "warning")
 
     def on_results_running_out(self, event: Results.RunningOut) -> None:
         self.finder.want(event.bursts)

@@ -1,14 +1,18 @@
 """Keeping sketches on disk: those that the user saves, and the last one drawn."""
 
 import os
+import re
 import threading
 from contextlib import suppress
 from pathlib import Path
 
 from sketchscape.errors import SketchscapeError
-from sketchscape.labels import Vocabulary
+from sketchscape.grids import UNPAINTED
+from sketchscape.labels import Label, Vocabulary
+from sketchscape.sketching.drawing import within
 from sketchscape.sketching.sketch import Sketch
-from sketchscape.sketching.text import format_sketch, read_sketch
+from sketchscape.sketching.text import format_sketch, parse_sketch
+from sketchscape.textfiles import read_text
 
 SUFFIX = ".sketch"
 
@@ -26,6 +30,15 @@ def write_sketch(sketch: Sketch, path: Path) -> None:
         raise SketchscapeError(f"{path}: {error.strerror}") from error
 
 
+def _read_what_is_known(path: Path, vocabulary: Vocabulary) -> Sketch:
+    """A taught label that was renamed or removed since costs only its own cells."""
+    text = read_text(path)
+    names = set(re.findall(r"^@label . (\S+)$", text, re.MULTILINE)) - set(vocabulary.by_name)
+    spare_codes = range(UNPAINTED - 1, max(label.code for label in vocabulary), -1)
+    gone = [Label(code, ".", name, "") for code, name in zip(spare_codes, names, strict=False)]
+    return within(parse_sketch(text, Vocabulary([*vocabulary, *gone])), vocabulary)
+
+
 class LastSketch:
     """The sketch that is on the canvas when the app next opens. It lives with the library."""
 
@@ -33,7 +46,7 @@ class LastSketch:
         self._writing = threading.Lock()
         self._path = folder / f"last{SUFFIX}"
         try:
-            self.sketch = read_sketch(self._path, vocabulary)
+            self.sketch = _read_what_is_known(self._path, vocabulary)
         except SketchscapeError:
             self.sketch = Sketch(vocabulary=vocabulary)
 

@@ -13,6 +13,7 @@ from textual.widget import Widget
 from sketchscape import Library
 from sketchscape.errors import SketchscapeError
 from sketchscape.grids import UNPAINTED
+from sketchscape.labelling import model_named
 from sketchscape.labels import FIRST_TAUGHT_CODE, LABELS, Label, Vocabulary, canonical_name
 from sketchscape.learning.naming import new_label
 from sketchscape.results import Photo
@@ -25,7 +26,7 @@ from sketchscape_tui.app.asking import Ask, complete_word
 from sketchscape_tui.app.canvas import Canvas
 from sketchscape_tui.app.easel import Easel
 from sketchscape_tui.app.finder import Failed, Found, Question
-from sketchscape_tui.app.keyed import KeyedScreen
+from sketchscape_tui.app.keyed import KeyedScreen, Offer
 from sketchscape_tui.app.lines import Panel
 from sketchscape_tui.app.results import Results
 from sketchscape_tui.render.look import Line, Look
@@ -36,7 +37,7 @@ _YES, _NO = 0, 1
 _FINDS = 60
 
 
-def what_to_teach(screen: KeyedScreen, library: Library, photo: Photo) -> Ask:
+def what_to_teach(screen: KeyedScreen, library: Library, photo: Photo, on_samples: bool) -> Ask:
     """A built-in label's name leads to correcting the photo, and any other to teaching a brush."""
     vocabulary = library.vocabulary
     taught = [label.name for label in vocabulary if label.code >= FIRST_TAUGHT_CODE]
@@ -44,11 +45,15 @@ def what_to_teach(screen: KeyedScreen, library: Library, photo: Photo) -> Ask:
     def accept(name: str) -> None:
         label = vocabulary.by_name.get(canonical_name(name)) or new_label(name, vocabulary)
         kind = TeachingScreen if label.code >= FIRST_TAUGHT_CODE else CorrectingScreen
+        if kind is TeachingScreen and not model_named(library.labeller).teachable:
+            raise SketchscapeError(f"the {library.labeller} labeller cannot be taught a new brush")
         screen.app.push_screen(kind(screen, library, photo, label))
 
     hint = "A new name teaches a brush. A built-in one, such as snow, corrects this photo."
     if taught:
         hint = printable(f"A new name, a built-in label to correct, or: {', '.join(taught)}")
+    if on_samples:
+        hint = "What you teach on the sample photos stays with them, and not with your own."
     names = [*taught, *(label.name for label in LABELS)]
     return Ask(
         "What will you paint on it?", hint, accept, complete=lambda t: complete_word(t, names)
@@ -82,6 +87,10 @@ class _Lesson(Easel):
         keep = self.keymap.main("learn")
         self.say(f"Your strokes are not kept yet. {keep} keeps them; leave again to drop them.")
         return False
+
+    async def take(self, offer: Offer, clicked: bool = False) -> None:
+        if offer.action.id != "quit" or self._may_leave():
+            await super().take(offer, clicked)
 
     async def action_leave(self) -> None:
         if self._may_leave():

@@ -10,7 +10,6 @@ from sketchscape import Library
 from sketchscape.grids import UNPAINTED, Mask
 from sketchscape.labels import Label
 from sketchscape.results import Photo
-from sketchscape.sketching.drawing import Ink, paint
 from sketchscape.sketching.sketch import Sketch
 from sketchscape_tui.app.theme import ERROR, pens, swatch
 from sketchscape_tui.render.blocks import fit, picture_cells
@@ -55,7 +54,7 @@ class Why:
         }
         if self.sketch:
             panels["Your sketch"] = sketch_cells(self.sketch, view, look)
-            panels["Where they agree"] = self._overlap(self.sketch, view, look)
+            panels["Where labels agree"] = self._overlap(self.sketch, view, look)
         style = pens(look)
         tiles = [
             [[Segment(title[:columns].ljust(columns), style.strong)], *cells.lines(look)]
@@ -73,6 +72,8 @@ class Why:
             label: float((self.agreement[region] if self.sketch else region).mean())
             for label, region in (self.sketch or self.labels).label_regions().items()
         }
+        if not shares:
+            return [Segment("Only labels are compared here, not colours.", pens(look).muted)]
         line = [Segment("Agrees " if self.sketch else "Covers ", pens(look).muted)]
         for label, share in sorted(shares.items(), key=lambda item: -item[1]):
             line += [
@@ -83,7 +84,8 @@ class Why:
 
     def _overlap(self, sketch: Sketch, view: Viewport, look: Look) -> Cells:
         differs = (sketch.labels != UNPAINTED) & ~self.agreement
-        cells = sketch_cells(paint(sketch, differs, Ink()), view, look)
+        agreeing = np.where(self.agreement, sketch.labels, UNPAINTED)
+        cells = sketch_cells(Sketch(agreeing, vocabulary=sketch.vocabulary), view, look)
         upper, lower, columns = view.samples()
         struck = differs[upper, columns] & differs[lower, columns]
         cells.glyphs[struck] = "!"
