@@ -78,7 +78,16 @@ def is_in_full_top(scorer: Scorer, goal: int, photos: int) -> bool:
     return True
 
 
+def warm(folder: Path) -> None:
+    """Bring the library into the system's file cache, since the baseline's maps are in memory."""
+    for path in (folder / "library.db", *folder.glob("derived/*/*")):
+        with path.open("rb") as file:
+            while file.read(1 << 20):
+                pass
+
+
 def measure(folder: Path, sketch_count: int) -> dict[str, float]:
+    warm(folder)
     random = np.random.default_rng(1)
     with Library(folder) as library, closing(Database(folder)) as database:
         photos, catalogue = len(library), Snapshots(database).current().catalogue

@@ -7,9 +7,8 @@ import onnx
 import timm
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
-from sketchscape.grids import CELLS, PIXELS
+from sketchscape.grids import PIXELS
 from training.colours import add_shadow, as_photos
 from training.files import replacing
 from training.student import BACKBONE, Student
@@ -28,12 +27,12 @@ class Labeller(nn.Module):
         self.eval()
 
     def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        photos = as_photos(pixels[None])
-        stem = self.student.stem(photos)
-        logits, features = self.student.decode(*stem)
-        scene = self.scenery(stem[-1]).mean((2, 3))
-        cells = functional.avg_pool2d(photos, PIXELS // CELLS)
-        return add_shadow(logits.softmax(1), cells)[0], features[0].permute(1, 2, 0), scene[0]
+        cells, at4, at8 = self.student.stem(as_photos(pixels[None]))
+        logits, features = self.student.decode(cells, at4, at8)
+        # onnxruntime's own softmax is several times slower along any axis but the last.
+        odds = (logits - logits.amax(1, keepdim=True)).exp()
+        probabilities = add_shadow(odds / odds.sum(1, keepdim=True), cells)
+        return probabilities[0], features[0].permute(1, 2, 0), self.scenery(at8).mean((2, 3))[0]
 
 
 def export(student: Student, out: Path) -> None:

@@ -56,19 +56,18 @@ class Student(nn.Module):
         return self.decode(*self.stem(photos))
 
     def stem(self, photos: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """The normalised photos, and what the frozen stages make of them."""
-        photos = normalise(photos)
-        at4 = self.frozen4(photos)
-        return photos, at4, self.frozen8(at4)
+        """The colours of the photos' cells, and what the frozen stages make of the photos."""
+        at4 = self.frozen4(normalise(photos))
+        return functional.avg_pool2d(photos, 4), at4, self.frozen8(at4)
 
-    def decode(self, photos: Tensor, at4: Tensor, at8: Tensor) -> tuple[Tensor, Tensor]:
+    def decode(self, cells: Tensor, at4: Tensor, at8: Tensor) -> tuple[Tensor, Tensor]:
         at16 = self.backbone16(at8)
         context = self.context(self.backbone32(at16))
 
         coarse = self.join16(torch.cat([_enlarge(context), at16, functional.avg_pool2d(at8, 2)], 1))
         coarse = coarse + self.mix16(coarse)
         fine = self.mix8(torch.cat([_enlarge(self.narrow16(coarse)), at8], 1))
-        colour = self.colour4(functional.avg_pool2d(photos, 4))
+        colour = self.colour4(normalise(cells))
         fine = self.mix4(torch.cat([_enlarge(fine), at4, colour], 1))
         return self.labels4(fine) + _enlarge(self.labels16(coarse), 4), self.features(coarse)
 

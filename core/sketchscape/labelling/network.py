@@ -18,6 +18,7 @@ class NetworkLabeller:
         onnxruntime.disable_telemetry_events()  # For a host program that imported it first.
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # Indexing runs one process on each core.
+        options.enable_mem_pattern = False  # Reusing small buffers keeps more in the cache.
         self._session = onnxruntime.InferenceSession(
             weights.read_bytes(), options, providers=["CPUExecutionProvider"]
         )

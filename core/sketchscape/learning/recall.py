@@ -25,8 +25,11 @@ SIMILAR_SKETCH = (0.2, 0.45)
 """Between these likenesses, a find starts to count."""
 VAGUE_SKETCH = (0.8, 0.95)
 """Between these shares under one label, a find stops counting for any sketch but itself."""
-SAME_SKETCH = (0.8, 0.95)
-"""Between these likenesses, a sketch turns from another one into the remembered one."""
+SAME_SKETCH = (0.96, 0.995)
+"""Between these likenesses, a sketch turns from another one into the remembered one.
+
+Sketches of different simple scenes are often nine tenths alike.
+"""
 _RECALLED = 12
 
 _MEMBER_SHARES = np.array(

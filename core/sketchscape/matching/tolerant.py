@@ -15,7 +15,7 @@ from sketchscape.matching.ranking import Candidates, Ranking
 from sketchscape.matching.tuning import bundled_tuning
 from sketchscape.sketching.sketch import Sketch
 
-SHORTLIST = 384
+SHORTLIST = 512
 _ONE_IN = 700
 """In a vast library the shortlist grows, to take about as long as the first pass."""
 _MOST_ROWS = 160
