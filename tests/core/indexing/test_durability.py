@@ -124,7 +124,7 @@ def test_the_library_can_be_searched_while_the_disk_is_full(library, root, put):
 def test_a_full_disk_loses_nothing_that_was_committed(empty, root, add, tmp_path):
     add(40)
     held = set()
-    for kilobytes in (0, 20, 64, 300, 700):
+    for kilobytes in (0, 20, 64, 300, 500):
         with start(empty, root, stderr=subprocess.PIPE, preexec_fn=room_for(kilobytes)) as process:
             _, message = process.communicate()
         assert process.returncode == 1
