@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import psutil
 
-_SAMPLE_SECONDS = 0.05
+_SAMPLE_SECONDS = 0.2  # Each look takes time from the run that it watches.
 
 
 class Run(NamedTuple):

@@ -17,7 +17,10 @@ from sketchscape.labelling import Model
 from sketchscape.storage.photos import PhotoRecord
 
 _START_SECONDS = 300
-_COMMAND = "from sketchscape.indexing.worker import main; main()"
+# Looking for garbage among the imports would only delay the first photo.
+_COMMAND = (
+    "import gc; gc.set_threshold(100_000); from sketchscape.indexing.worker import main; main()"
+)
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _KILLED = -9
 _WORKER_BYTES = 400 << 20

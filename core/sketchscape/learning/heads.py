@@ -62,7 +62,7 @@ def summarise_taught(head: Head, model: str, db: sqlite3.Connection, ids: Ints) 
     for batch in np.split(np.arange(len(ids)), range(16, len(ids), 16)):  # to stay in the cache
         # Features from any other model mean nothing to this head.
         usable, features = photos.load_features(db, ids[batch], model)
-        planes[batch[usable]] = as_bytes(head.apply(features))
+        planes[batch[usable]] = as_bytes(head.apply(features), 255)
     credit = planes.reshape(len(ids), -1) * np.float32(1 / 255)
     areas = pool(planes > 127, ZONES) * (CELLS // ZONES) ** 2
     return {

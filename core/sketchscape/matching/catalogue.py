@@ -13,10 +13,14 @@ from numpy.typing import NDArray
 
 from sketchscape.grids import PATCHES, UNPAINTED, Bytes, Floats, Ints, Mask, one_hot, pool, stretch
 from sketchscape.labels import LABELS, Label
+from sketchscape.matching.evidence import DOUBT_STEPS
 from sketchscape.matching.summaries import summarise_labels, summarise_photos
 from sketchscape.storage import photos
 from sketchscape.storage.database import Database
 from sketchscape.storage.derived import Segment
+
+_TOTAL_WEIGHT = 1000
+"""What a label's weights are scaled to: with rounding, the most that cannot overflow 16 bits."""
 
 
 class Catalogue:
@@ -63,12 +67,17 @@ class Catalogue:
         return total
 
     def weighted_sum(self, name: str, weights: Mapping[Label, Floats]) -> Floats:
-        """Weigh the rows of the named summary, reading only those whose weight is not zero."""
-        rows = {label: np.flatnonzero(weight) for label, weight in weights.items()}
-        factors = {label: weight.ravel()[rows[label]] for label, weight in weights.items()}
+        """Weigh the rows of a summary of doubts, reading only those whose weight is not zero."""
+        terms = {}
+        for label, weight in weights.items():
+            unit = np.abs(weight).sum() / _TOTAL_WEIGHT or np.float32(1)
+            whole = np.rint(weight / unit).astype(np.int16)
+            terms[label] = np.flatnonzero(whole), whole[whole != 0], unit / np.float32(DOUBT_STEPS)
 
-        def weigh(label: Label, part: Bytes) -> Floats:
-            return factors[label] @ part[rows[label]].astype(np.float32)
+        def weigh(label: Label, doubts: Bytes) -> Floats:
+            rows, factors, scale = terms[label]
+            total: Floats = np.einsum("r,rp->p", factors, doubts[rows]) * scale
+            return total
 
         return self.scan(name, list(weights), weigh)
 

@@ -8,6 +8,8 @@ from sketchscape.grids import BLOCKS, Bytes
 from sketchscape.matching.tuning import Array, Tuning
 
 COLOUR_FLOOR = 0.1
+DOUBT_STEPS = 31
+"""So few that the first pass can add up in 16-bit integers, which halves its time."""
 
 
 def doubt(credit: Array, floor: Array, xp: Any = np) -> Array:
@@ -33,7 +35,7 @@ def colour_doubt(tuning: Tuning, colour_maps: Array, xp: Any = np) -> Array:
     return doubt(credit.clip(0, 1), xp.asarray(COLOUR_FLOOR), xp)
 
 
-def as_bytes(shares: Array) -> Bytes:
-    """Store values from 0 to 1."""
-    stored: Bytes = np.rint(255 * shares.clip(0, 1)).astype(np.uint8)
+def as_bytes(shares: Array, top: int = DOUBT_STEPS) -> Bytes:
+    """Store values from 0 to 1 as whole numbers up to `top`."""
+    stored: Bytes = np.rint(top * shares.clip(0, 1)).astype(np.uint8)
     return stored

@@ -12,7 +12,7 @@ from sketchscape.matching.tuning import bundled_tuning, tuning_id
 from sketchscape.storage import photos
 from sketchscape.storage.derived import Segment
 
-_LAYOUT = 1
+_LAYOUT = 2
 """Raise it with any change to how a summary is made."""
 
 ZONES = 4

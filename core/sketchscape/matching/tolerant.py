@@ -16,7 +16,7 @@ from sketchscape.matching.tuning import bundled_tuning
 from sketchscape.sketching.sketch import Sketch
 
 SHORTLIST = 512
-_ONE_IN = 700
+_ONE_IN = 900
 """In a vast library the shortlist grows, to take about as long as the first pass."""
 _MOST_ROWS = 160
 """The first pass reads only the rows of the summaries that it weighs most."""
@@ -51,7 +51,7 @@ class Scorer:
         if colours:
             weights = colour_emphasis(tuning, colours)
             self._colour_costs = catalogue.weighted_sum(
-                "colours", dict(zip(colours, weights / 255, strict=True))
+                "colours", dict(zip(colours, weights, strict=True))
             )
             self._most += weights.sum()
 
@@ -94,7 +94,7 @@ class Scorer:
         """The first pass's cost of every photo, by id."""
         if not self.labels:
             return self._colour_costs
-        weights = self._emphasis.on_coarse_doubt / 255
+        weights = self._emphasis.on_coarse_doubt.copy()
         weights.flat[np.argsort(np.abs(weights), axis=None)[:-_MOST_ROWS]] = 0
         rough = self._catalogue.weighted_sum("doubt", dict(zip(self.labels, weights, strict=True)))
         return rough + self._colour_costs

@@ -122,9 +122,9 @@ def test_the_library_can_be_searched_while_the_disk_is_full(library, root, put):
 
 
 def test_a_full_disk_loses_nothing_that_was_committed(empty, root, add, tmp_path):
-    add(40)
+    add(80)
     held = set()
-    for kilobytes in (0, 20, 64, 300, 500):
+    for kilobytes in (0, 20, 64, 300, 700):
         with start(empty, root, stderr=subprocess.PIPE, preexec_fn=room_for(kilobytes)) as process:
             _, message = process.communicate()
         assert process.returncode == 1
@@ -132,7 +132,7 @@ def test_a_full_disk_loses_nothing_that_was_committed(empty, root, add, tmp_path
         assert "is the disk full?" in message
         before, held = held, checked_fingerprints(empty.folder)
         assert before <= held
-    assert 0 < len(held) < 40
+    assert 0 < len(held) < 80
     assert_carries_on(empty, root, tmp_path)
 
 
