@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from sketchscape import Library, Sketch
-from sketchscape.grids import BLOCKS, CELLS, UNPAINTED, Bytes
+from sketchscape.grids import BLOCKS, CELLS, UNPAINTED, Bytes, batches
 from sketchscape.matching.tolerant import Scorer
 from sketchscape.sketching.simulate import simulate_sketch
 from sketchscape.sketching.sketch import blank_grid
@@ -71,7 +71,7 @@ def is_in_full_top(scorer: Scorer, goal: int, photos: int) -> bool:
     # The likeliest rivals come first only so that the answer is known sooner.
     order = np.argsort(scorer.rough_costs()[1 : photos + 1]) + 1
     better = 0
-    for ids in np.split(order, range(1024, photos, 1024)):
+    for ids in batches(order, 1024):
         better += int(np.count_nonzero(scorer.costs(ids) < bar))
         if better >= TOP:
             return False

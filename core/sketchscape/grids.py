@@ -52,3 +52,12 @@ def one_hot(grid: Bytes, codes: int) -> Mask:
     """Split a (rows, columns) grid into a (codes, rows, columns) mask for each code."""
     mask: Mask = grid == np.arange(codes, dtype=np.uint8)[:, None, None]
     return mask
+
+
+def batches(values: NDArray[Scalar], size: int) -> list[NDArray[Scalar]]:
+    """Split along the first axis. An empty array gives one empty batch.
+
+    >>> batches(np.arange(3), 2)
+    [array([0, 1]), array([2])]
+    """
+    return np.split(values, range(size, len(values), size))

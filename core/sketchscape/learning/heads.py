@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from sketchscape.grids import CELLS, PATCHES, Floats, Ints, pool
+from sketchscape.grids import CELLS, PATCHES, Floats, Ints, batches, pool
 from sketchscape.labelling.base import FEATURES, SCENE_FEATURES, Features
 from sketchscape.matching.evidence import as_bytes, coarse_doubt
 from sketchscape.matching.summaries import ZONES
@@ -59,7 +59,7 @@ def directions(scenes: Floats, usual: Floats) -> Floats:
 def summarise_taught(head: Head, model: str, db: sqlite3.Connection, ids: Ints) -> Segment:
     """A taught label's counterpart of `summaries.summarise_labels`, with its whole "plane"."""
     planes = np.zeros((len(ids), PATCHES, PATCHES), np.uint8)
-    for batch in np.split(np.arange(len(ids)), range(16, len(ids), 16)):  # to stay in the cache
+    for batch in batches(np.arange(len(ids)), 16):  # to stay in the cache
         # Features from any other model mean nothing to this head.
         usable, features = photos.load_features(db, ids[batch], model)
         planes[batch[usable]] = as_bytes(head.apply(features), 255)

@@ -112,11 +112,8 @@ def _fit(database: Database, model: Model, label: Label | str, lessons: list[Les
         lessons = [examples.relearnt(db, lesson, model) for lesson in lessons]
         lessons.sort(key=lambda lesson: lesson.fingerprint)
         background = examples.background(db, model, _BACKGROUND_PHOTOS, lessons)
-    if (
-        len(background.scene)
-        + sum(not lesson.shows and lesson.strokes is None for lesson in lessons)
-        < FEWEST_EXAMPLES
-    ):
+    without = sum(not lesson.shows and lesson.strokes is None for lesson in lessons)
+    if len(background.scene) + without < FEWEST_EXAMPLES:
         raise TooFewPhotosError(
             "too few photos without the label to compare with; index some, or give a folder of them"
         )

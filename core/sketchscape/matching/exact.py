@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 import numpy as np
 
 from sketchscape.errors import QueryError
-from sketchscape.grids import Floats, Mask
+from sketchscape.grids import Floats, Mask, batches
 from sketchscape.matching.ranking import Candidates, Ranking
 from sketchscape.matching.summaries import zone_areas
 from sketchscape.sketching.sketch import Sketch
@@ -32,7 +32,7 @@ def rank(sketch: Sketch, candidates: Candidates, top: int) -> Ranking:
     ranking = Ranking(np.empty(0, np.int64), np.empty(0, np.float32))
     examined, wanted = 0, max(top, _BATCH)
     while len(ids := candidates.best(ceilings, wanted)[examined:]):
-        for batch in np.split(ids, range(_BATCH, len(ids), _BATCH)):
+        for batch in batches(ids, _BATCH):
             if len(ranking.ids) == top and ceilings[batch[0]] < ranking.scores[-1] - 1e-5:
                 return ranking
             scores = np.append(

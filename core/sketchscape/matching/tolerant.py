@@ -5,7 +5,7 @@ A first pass over 8x8 summaries picks a shortlist, which is then aligned with th
 
 import numpy as np
 
-from sketchscape.grids import PATCHES, Floats, Ints
+from sketchscape.grids import PATCHES, Floats, Ints, batches
 from sketchscape.labels import FIRST_TAUGHT_CODE
 from sketchscape.matching.alignment import Alignment
 from sketchscape.matching.catalogue import Catalogue
@@ -68,8 +68,8 @@ class Scorer:
 
     def costs(self, ids: Ints) -> Floats:
         """How unlikely, in nats, each photo makes the sketch."""
-        batches = np.split(ids, range(_BATCH, len(ids), _BATCH))
-        return np.concatenate([self.costs_given(batch, *self.evidence(batch)) for batch in batches])
+        costs = [self.costs_given(some, *self.evidence(some)) for some in batches(ids, _BATCH)]
+        return np.concatenate(costs)
 
     def costs_given(self, ids: Ints, credit: Floats, other_areas: Floats) -> Floats:
         """The same, were the photos' (labels, photos, 256) credit as given."""

@@ -75,6 +75,12 @@ def files_in(db: sqlite3.Connection, directory: bytes) -> Iterator[tuple[bytes, 
     )
 
 
+def stored_stamp(db: sqlite3.Connection, key: FileKey) -> int | None:
+    row = db.execute(f"SELECT stamp FROM files WHERE {_IS_FILE}", key).fetchone()
+    stamp: int | None = row[0] if row else None
+    return stamp
+
+
 def put_file(
     db: sqlite3.Connection, key: FileKey, anchor: bytes, state: FileState, photo: int
 ) -> None:

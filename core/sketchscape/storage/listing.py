@@ -38,11 +38,13 @@ def photo_at(db: sqlite3.Connection, path: Path, *, if_unchanged: bool = False) 
     """The photo that was indexed under this path. A file that is not there counts as unchanged."""
     place = places.known_name(db, path.parent), os.fsencode(path.name)
     row = db.execute(f"{_PHOTOS} WHERE directory = ? AND name = ?", place).fetchone()
-    if row and if_unchanged and os.path.exists(file := os.path.join(*row[1:3])):
-        stamps = {name: stamp for name, stamp, _ in folders.files_in(db, row[1])}
-        if stamps.get(row[2]) != folders.stamp_of(os.stat(file)):
-            return None
-    return _photo(row) if row else None
+    if row is None:
+        return None
+    photo = _photo(row)
+    if if_unchanged and os.path.exists(photo.path):
+        is_same = folders.stored_stamp(db, row[1:3]) == folders.stamp_of(photo.path.stat())
+        return photo if is_same else None
+    return photo
 
 
 def ids_below(db: sqlite3.Connection, folder: Path) -> Ints:
