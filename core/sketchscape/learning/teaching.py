@@ -1,6 +1,7 @@
 """Teaching a label, by folders of examples or by strokes, and keeping it fitted."""
 
 import os
+import sqlite3
 from contextlib import suppress
 from dataclasses import replace
 
@@ -9,9 +10,8 @@ import numpy as np
 from sketchscape.errors import LibraryError, QueryError
 from sketchscape.grids import CELLS, Mask
 from sketchscape.labelling import Model
-from sketchscape.labels import FIRST_TAUGHT_CODE, Label, canonical_name
+from sketchscape.labels import Label, canonical_name
 from sketchscape.learning import examples, naming
-from sketchscape.learning.fitting import fit_head
 from sketchscape.learning.lessons import (
     NO,
     YES,
@@ -66,32 +66,35 @@ def teach_strokes(
     strokes = blank_grid()
     strokes[np.asarray(yes, bool)], strokes[np.asarray(no, bool)] = YES, NO
     with database.reading() as db:
-        label = vocabulary_of(load_brushes(db)).by_name.get(canonical_name(name))
-        if label and label.code < FIRST_TAUGHT_CODE:
-            label = None  # so that its name is refused
-        earlier = load_lessons(db, label) if label else []
+        brush = next((b for b in load_brushes(db) if b.label.name == canonical_name(name)), None)
+        earlier = load_lessons(db, brush.label) if brush else []
         stored = examples.stored_lessons(db, "id = ?", photos.held(db, photo).id)
     if not stored:
         raise LibraryError(f"{photo.path}: the library has no features for it; index it again")
-    lessons = [lesson for lesson in earlier if lesson.fingerprint != stored[0].fingerprint]
+    fingerprint = stored[0].fingerprint
+    lessons = {lesson.fingerprint: lesson for lesson in earlier}
     if np.any(yes) or np.any(no):
-        lessons.append(replace(stored[0], shows=bool((strokes == YES).any()), strokes=strokes))
-    return _fit(database, model, label or name, lessons)
+        shows = bool((strokes == YES).any())
+        lessons[fingerprint] = replace(stored[0], shows=shows, strokes=strokes)
+    elif fingerprint in lessons and lessons[fingerprint].strokes is not None:
+        del lessons[fingerprint]  # Its strokes were erased. An example from a folder had none.
+    return _fit(database, model, brush or name, list(lessons.values()))
 
 
 def refit_outdated(database: Database, model: Model) -> None:
     """Learn again, from its lessons, each label that was fitted to another model's features."""
     with database.reading() as db:
-        outdated = [brush.label for brush in load_brushes(db) if brush.model != model.id]
-    for label in outdated if model.teachable else ():
+        outdated = [brush for brush in load_brushes(db) if brush.model != model.id]
+    for brush in outdated if model.teachable else ():
         with database.reading() as db:
-            lessons = load_lessons(db, label)
-        with suppress(TooFewPhotosError):  # It waits for the library to fill again.
-            _fit(database, model, label, lessons)
+            lessons = load_lessons(db, brush.label)
+        if lessons:  # or else it has just been removed
+            with suppress(_NotNowError):  # The next refresh tries again.
+                _fit(database, model, brush, lessons)
 
 
-class TooFewPhotosError(LibraryError):
-    """There is nothing to tell a label apart from."""
+class _NotNowError(LibraryError):
+    """The lessons are sound, but the library's state keeps them from being learnt."""
 
 
 def _check_teachable(model: Model) -> None:
@@ -99,14 +102,14 @@ def _check_teachable(model: Model) -> None:
         raise LibraryError(f"the {model.name} labeller cannot be taught; only the network can")
 
 
-def _fit(database: Database, model: Model, label: Label | str, lessons: list[Lesson]) -> Label:
-    """Fit and store a known label, or a new one by its name. A failure changes nothing."""
+def _fit(database: Database, model: Model, brush: Brush | str, lessons: list[Lesson]) -> Label:
+    """Fit and store a known brush, or a new one by its name. A failure changes nothing."""
     if not any(lesson.shows for lesson in lessons):
         raise LibraryError("paint at least one stroke over the thing itself")
     with database.reading() as db:
         current, total = photos.count_by_model(db, model.id), photos.count_photos(db)
         if current < min(total / 2, _BACKGROUND_PHOTOS):
-            raise TooFewPhotosError(
+            raise _NotNowError(
                 "most photos were labelled by an older model; run 'sketchscape index' first"
             )
         lessons = [examples.relearnt(db, lesson, model) for lesson in lessons]
@@ -114,12 +117,24 @@ def _fit(database: Database, model: Model, label: Label | str, lessons: list[Les
         background = examples.background(db, model, _BACKGROUND_PHOTOS, lessons)
     without = sum(not lesson.shows and lesson.strokes is None for lesson in lessons)
     if len(background.scene) + without < FEWEST_EXAMPLES:
-        raise TooFewPhotosError(
+        raise _NotNowError(
             "too few photos without the label to compare with; index some, or give a folder of them"
         )
+    from sketchscape.learning.fitting import fit_head  # scikit-learn is slow to import
+
     head = fit_head(lessons, background)
     with database.writing() as db:
-        if isinstance(label, str):
-            label = naming.new_label(label, vocabulary_of(load_brushes(db)))
+        label = _label_now(db, brush)
         save_brush(db, Brush(label, model.id, head), lessons)
     return label
+
+
+def _label_now(db: sqlite3.Connection, brush: Brush | str) -> Label:
+    """The label to store a fit under. Fitting holds no lock, so the brush may have changed."""
+    brushes = load_brushes(db)
+    if isinstance(brush, str):
+        return naming.new_label(brush, vocabulary_of(brushes))
+    for now in brushes:
+        if now.label.code == brush.label.code and now.head.pack() == brush.head.pack():
+            return now.label
+    raise _NotNowError(f"{brush.label.name} was changed meanwhile; try again")

@@ -1,4 +1,6 @@
 import shutil
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +16,7 @@ from sketchscape import (
     parse_sketch,
 )
 from sketchscape.labelling import MODELS
+from sketchscape.learning import fitting
 from sketchscape.sketching.sketch import blank_grid
 
 LAKE = parse_layout("sky / mountain / water")
@@ -164,3 +167,47 @@ def test_strokes_follow_a_retagged_photo_and_need_a_teachable_labeller(folder_of
         library.index(labeller="histogram", relabel=True, jobs=1)
         with pytest.raises(QueryError, match="histogram labeller has no label 'pony'"):
             search(library, "pony")
+
+
+def test_learning_from_no_strokes_keeps_a_photo_as_an_example(own_samples, windmills):
+    own_samples.teach("mill", windmills)
+    before = search(own_samples, "mill")
+    example = next(match.photo for match in before if match.path.stem == "windmill-1")
+    own_samples.teach_strokes("mill", example, NOWHERE, NOWHERE)
+    assert [entry.photos for entry in own_samples.taught()] == [4]
+    assert search(own_samples, "mill") == before
+
+
+@pytest.mark.parametrize("change", ["remove", "replace", "refine", "rename"])
+def test_a_change_made_while_a_label_is_fitted_is_not_undone(own_samples, monkeypatch, change):
+    first, second, third = (match.photo for match in own_samples.newest(3))
+    own_samples.teach_strokes("pony", first, MIDDLE, NOWHERE)
+    meanwhile = []
+
+    def fit_with_an_interruption(*arguments):
+        monkeypatch.undo()
+        if change in ("remove", "replace"):
+            own_samples.remove_label("pony")
+        if change == "rename":
+            own_samples.rename_label("pony", "foal")
+        elif change != "remove":
+            name = "pony" if change == "refine" else "mill"
+            own_samples.teach_strokes(name, third, MIDDLE, NOWHERE)
+        meanwhile.extend(own_samples.taught())
+        return fitting.fit_head(*arguments)
+
+    monkeypatch.setattr(fitting, "fit_head", fit_with_an_interruption)
+    if change == "rename":
+        assert own_samples.teach_strokes("pony", second, MIDDLE, NOWHERE).name == "foal"
+    else:
+        with pytest.raises(LibraryError, match="pony was changed meanwhile"):
+            own_samples.teach_strokes("pony", second, MIDDLE, NOWHERE)
+        assert own_samples.taught() == meanwhile
+
+
+def test_a_refresh_with_nothing_to_refit_does_not_load_scikit_learn(own_samples):
+    own_samples.teach_strokes("pony", own_samples.newest()[0].photo, MIDDLE, NOWHERE)
+    code = "import sys, sketchscape; sketchscape.Library(sys.argv[1]).index(); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code, own_samples.folder]).split()
+    assert b"sketchscape.indexing.run" in modules
+    assert b"sklearn" not in modules
