@@ -116,20 +116,16 @@ class Library:
         on_progress: Callable[[Progress], None] | None = None,
         stop: threading.Event | None = None,
     ) -> IndexReport:
-        """Add or refresh folders, or with none refresh all. See `indexing.run.index_folders`."""
-        from sketchscape.indexing.run import index_folders
+        """Add or refresh some folders, or with none, refresh all that the library knows.
 
-        report = index_folders(
-            self._database,
-            folders,
-            jobs=jobs,
-            exclude=exclude,
-            clear_excludes=clear_excludes,
-            labeller=labeller,
-            relabel=relabel,
-            on_progress=on_progress,
-            stop=stop,
-        )
+        The `exclude` globs are added to those remembered for the folders, or with `clear_excludes`
+        replace them. Another `labeller` than the library's needs `relabel`. Progress is reported on
+        the calling thread. However the run ends, what it has read is kept for the next one.
+        """
+        from sketchscape.indexing.run import Run
+
+        run = Run(self._database, jobs, on_progress, stop)
+        report = run.index(folders, labeller, relabel, exclude, clear_excludes)
         if not report.stopped:
             if self.taught():
                 from sketchscape.learning.teaching import refit_outdated

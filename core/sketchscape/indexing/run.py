@@ -25,61 +25,51 @@ _COMMIT_SECONDS = 0.5
 _COMMIT_FILES = 500
 
 
-def index_folders(
-    database: Database,
-    folders: Iterable[str | os.PathLike[str]] = (),
-    *,
-    jobs: int | None = None,
-    exclude: Iterable[str] = (),
-    clear_excludes: bool = False,
-    labeller: str | None = None,
-    relabel: bool = False,
-    on_progress: Callable[[Progress], None] | None = None,
-    stop: threading.Event | None = None,
-) -> IndexReport:
-    """Add or refresh some folders, or with none, refresh all that the library knows.
-
-    The `exclude` globs are added to those remembered for the folders, or with `clear_excludes`
-    replace them. Another `labeller` than the library's needs `relabel`. Progress is reported on
-    the calling thread. However the run ends, what it has read is kept and the next one carries on.
-    """
-    if jobs is not None and jobs < 1:
-        raise LibraryError(f"jobs must be at least 1, not {jobs}")
-    exclude = [exclude] if isinstance(exclude, str) else exclude  # Or a lone * would match all.
-    named = plan.resolve_folders(database, folders)
-    plan.choose_model(database, labeller, relabel)  # Refuse before creating or awaiting a library.
-    run = _Run(database, jobs, on_progress, stop)
-    if not named and not database.path.exists():
-        return run.report
-    try:
-        with sole_run(database, lambda: run.tell(Progress("waiting"))):
-            model = plan.choose_model(database, labeller, relabel)
-            roots = plan.register(database, named, exclude, clear_excludes, model)
-            run.refresh(roots, model)
-    except _StoppedError:
-        run.report.stopped = True
-    return run.report
-
-
 class _StoppedError(Exception):
     pass
 
 
 @dataclass
-class _Run:
-    database: Database
-    jobs: int | None
-    on_progress: Callable[[Progress], None] | None
-    stop: threading.Event | None
-    report: IndexReport = field(default_factory=IndexReport)
+class Run:
+    """The options of a run and of its `index` are those of `Library.index`."""
 
-    def tell(self, progress: Progress) -> None:
+    database: Database
+    jobs: int | None = None
+    on_progress: Callable[[Progress], None] | None = None
+    stop: threading.Event | None = None
+    report: IndexReport = field(default_factory=IndexReport, init=False)
+
+    def index(
+        self,
+        folders: Iterable[str | os.PathLike[str]],
+        labeller: str | None,
+        relabel: bool = False,
+        exclude: Iterable[str] = (),
+        clear_excludes: bool = False,
+    ) -> IndexReport:
+        database = self.database
+        if self.jobs is not None and self.jobs < 1:
+            raise LibraryError(f"jobs must be at least 1, not {self.jobs}")
+        exclude = [exclude] if isinstance(exclude, str) else exclude  # Or a lone * would match all.
+        named = plan.resolve_folders(database, folders)
+        plan.choose_model(database, labeller, relabel)  # Refuse before creating or awaiting it.
+        if not named and not database.path.exists():
+            return self.report
+        try:
+            with sole_run(database, lambda: self._tell(Progress("waiting"))):
+                model = plan.choose_model(database, labeller, relabel)
+                self._refresh(plan.register(database, named, exclude, clear_excludes, model), model)
+        except _StoppedError:
+            self.report.stopped = True
+        return self.report
+
+    def _tell(self, progress: Progress) -> None:
         if self.on_progress:
             self.on_progress(progress)
         if self.stop and self.stop.is_set():
             raise _StoppedError
 
-    def refresh(self, roots: list[bytes], model: Model) -> None:
+    def _refresh(self, roots: list[bytes], model: Model) -> None:
         report, recorder = self.report, Recorder(self.database, self.report)
         changes = self._survey(roots)
         report.unchanged, report.skipped = changes.unchanged, changes.skipped
@@ -104,7 +94,7 @@ class _Run:
                 for listing in walker.walk(root):
                     found += len(listing.stamps)
                     survey.add(listing)
-                    self.tell(Progress("scanning", found))
+                    self._tell(Progress("scanning", found))
             changes = survey.conclude()
             known = tables.known_problems(db)
         unreachable = {
@@ -130,7 +120,7 @@ class _Run:
         outcomes = read_files(self.database, model, changes.unread, self.jobs or default_size())
         try:
             with closing(outcomes):
-                self.tell(Progress("labelling", done, total))
+                self._tell(Progress("labelling", done, total))
                 for outcome in outcomes:
                     if outcome:
                         batch.append(outcome)
@@ -139,7 +129,7 @@ class _Run:
                         full, batch = batch, []
                         recorder.commit(full)
                         due = time.monotonic() + _COMMIT_SECONDS
-                    self.tell(Progress("labelling", done, total))
+                    self._tell(Progress("labelling", done, total))
         finally:
             if batch:
                 recorder.commit(batch)

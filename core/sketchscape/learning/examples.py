@@ -12,7 +12,7 @@ from PIL import Image
 
 from sketchscape.errors import LibraryError
 from sketchscape.indexing.reports import Progress
-from sketchscape.indexing.run import index_folders
+from sketchscape.indexing.run import Run
 from sketchscape.labelling import Model
 from sketchscape.labelling.base import Features
 from sketchscape.learning.lessons import Lesson
@@ -47,7 +47,7 @@ def read_examples(folder: str | os.PathLike[str], model: Model, *, shows: bool) 
             raise LibraryError(f"{os.fspath(folder)}: more than {MOST_EXAMPLES:,} examples")
 
     with tempfile.TemporaryDirectory() as scratch, closing(Database(Path(scratch))) as examples:
-        report = index_folders(examples, [folder], labeller=model.name, on_progress=refuse_too_many)
+        report = Run(examples, on_progress=refuse_too_many).index([folder], model.name)
         for problem in report.problems:
             raise LibraryError(f"{problem.path}: {problem.cause}")
         with examples.reading() as db:
