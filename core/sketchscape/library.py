@@ -49,13 +49,16 @@ class Library:
         self._snapshots = Snapshots(self._database)
 
     @classmethod
-    def samples(cls) -> Self:
-        """The bundled photos, in a library of their own that is indexed on first use."""
+    def samples(cls, stop: threading.Event | None = None) -> Self:
+        """The bundled photos, in a library of their own that is indexed on first use.
+
+        If `stop` cuts that short, it holds only some of them until the next call.
+        """
         library, folder = cls(locations.sample_library_folder()), locations.sample_photos()
         with library._database.reading() as db:
             labelled = photos.count_by_model(db, library._model.id)
         if labelled != len(list(folder.glob("*.jpg"))):
-            library.index(folder)
+            library.index(folder, stop=stop)
         return library
 
     def close(self) -> None:

@@ -1,10 +1,15 @@
+import asyncio
 import os
 import shutil
 import socket
+import threading
 
 import pytest
 
 from sketchscape import Library, parse_layout, parse_mix
+from sketchscape_tui.app.application import SketchscapeApp
+from sketchscape_tui.app.keymap import Keymap
+from sketchscape_tui.render.look import Look
 
 LAKE = parse_layout("sky / mountain / water")
 
@@ -14,6 +19,26 @@ async def test_an_empty_library_shows_the_samples_and_stays_empty(use, empty, sa
         assert f"{len(samples)} sample photos · A adds your folder" in user.text
         assert user.paths[0] == samples.newest()[0].path
     assert empty.is_empty
+
+
+async def test_quitting_stops_the_indexing_of_the_samples(empty, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    index, has_begun, has_quit = Library.index, threading.Event(), threading.Event()
+
+    def index_after_quitting(*arguments, **options):
+        has_begun.set()
+        has_quit.wait()
+        reports.append(index(*arguments, **options))
+
+    reports = []
+    monkeypatch.setattr(Library, "index", index_after_quitting)
+    app = SketchscapeApp(empty, Look(256), Keymap())
+    async with app.run_test():
+        await asyncio.to_thread(has_begun.wait)
+    has_quit.set()
+    await asyncio.get_running_loop().shutdown_default_executor()
+    app.search.finder.close()
+    assert [(report.stopped, report.labelled) for report in reports] == [(True, 0)]
 
 
 async def test_a_folder_is_added_from_inside(use, empty, album_folder):

@@ -1,9 +1,9 @@
 """Searching, away from the thread that takes keys."""
 
 import asyncio
+import threading
 import time
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -72,7 +72,7 @@ class Finder:
         self._revision: int | None = None
         self._size = 0
         self._samples: Library | None = None
-        self._opened = ExitStack()
+        self._stop = threading.Event()
 
     def ask(self, **changes: Any) -> None:
         """Change the query or the filters."""
@@ -98,8 +98,13 @@ class Finder:
             self._is_searching = True
             self._owner.run_worker(self._search_until_current(), group="finder")
 
+    def stop(self) -> None:
+        """Give up indexing the samples, which would keep the program from ending."""
+        self._stop.set()
+
     def close(self) -> None:
-        self._opened.close()
+        if self._samples is not None:
+            self._samples.close()
 
     async def _watch(self) -> None:
         try:
@@ -143,7 +148,7 @@ class Finder:
         if self._size or not self.may_show_samples:
             return self.own, self._size
         if self._samples is None:
-            self._samples = self._opened.enter_context(Library.samples())
+            self._samples = Library.samples(self._stop)
         return self._samples, len(self._samples)
 
 

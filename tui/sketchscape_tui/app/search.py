@@ -76,6 +76,7 @@ class SearchScreen(Easel):
     def on_unmount(self) -> None:
         self.keep_sketch()
         self.indexer.stop()
+        self.finder.stop()
 
     def keep_sketch(self) -> None:
         self._last.keep(self.canvas.editor.preview)
