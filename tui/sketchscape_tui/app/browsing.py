@@ -1,26 +1,31 @@
 """Moving about the results, and narrowing them."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from sketchscape.results import Filters, parse_period
 from sketchscape_tui.app.asking import Ask, complete_path, typed_path
+from sketchscape_tui.app.easel import Easel
+from sketchscape_tui.app.finder import Finder
+from sketchscape_tui.app.photo_actions import PhotoActions
+from sketchscape_tui.app.results import Results
 from sketchscape_tui.render.text import short_path
-
-if TYPE_CHECKING:
-    from sketchscape_tui.app.search import SearchScreen
 
 
 class Browsing:
     """Handles the `results` actions."""
 
-    def __init__(self, screen: "SearchScreen") -> None:
+    def __init__(
+        self, screen: Easel, results: Results, finder: Finder, photo_actions: PhotoActions
+    ) -> None:
         self._screen = screen
-        self._results = screen.results
+        self._results = results
+        self._finder = finder
+        self._photo_actions = photo_actions
 
     @property
     def _filters(self) -> Filters:
-        return self._screen.finder.question.filters
+        return self._finder.question.filters
 
     @property
     def has_photo(self) -> bool:
@@ -38,7 +43,8 @@ class Browsing:
     async def action_preview(self) -> None:
         from sketchscape_tui.app.preview import PreviewScreen
 
-        await self._screen.app.push_screen(PreviewScreen(self._screen))
+        preview = PreviewScreen(self._screen, self._results, self._photo_actions)
+        await self._screen.app.push_screen(preview)
 
     def action_burst(self) -> None:
         self._results.ranking.toggle_burst()
@@ -75,7 +81,7 @@ class Browsing:
         self._filter(orientation=following[self._filters.orientation])
 
     def action_unfilter(self) -> None:
-        self._screen.finder.ask(filters=Filters())
+        self._finder.ask(filters=Filters())
 
     def _filter(self, **changes: Any) -> None:
-        self._screen.finder.ask(filters=replace(self._filters, **changes))
+        self._finder.ask(filters=replace(self._filters, **changes))

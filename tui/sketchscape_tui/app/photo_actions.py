@@ -2,26 +2,27 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from sketchscape import Library
 from sketchscape.errors import SketchscapeError
 from sketchscape.results import Match
 from sketchscape.sketching.sketch import Sketch
 from sketchscape_tui.app import desktop
+from sketchscape_tui.app.easel import Easel
+from sketchscape_tui.app.finder import Finder
 from sketchscape_tui.app.keyed import KeyedScreen
 from sketchscape_tui.app.outcome import Pick
-
-if TYPE_CHECKING:
-    from sketchscape_tui.app.search import SearchScreen
+from sketchscape_tui.app.results import Results
 
 
 class PhotoActions:
     """Handles the `photo` actions, which are on offer only while there is a result."""
 
-    def __init__(self, screen: "SearchScreen") -> None:
+    def __init__(self, screen: Easel, results: Results, finder: Finder) -> None:
         self._screen = screen
-        self._ranking = screen.results.ranking
+        self._results = results
+        self._finder = finder
+        self._ranking = results.ranking
         self._marked_for: dict[Path, Sketch | None] = {}  # marks outlast the sketch that found them
         self.has_desktop = desktop.viewer() is not None
 
@@ -32,13 +33,13 @@ class PhotoActions:
 
     @property
     def library(self) -> Library:
-        assert self._screen.results.found is not None
-        return self._screen.results.found.library
+        assert self._results.found is not None
+        return self._results.found.library
 
     @property
     def sketch(self) -> Sketch | None:
         """The sketch that the results answer, if they answer one."""
-        found = self._screen.results.found
+        found = self._results.found
         query = found and not found.question.is_blank and found.question.query
         return query if isinstance(query, Sketch) else None
 
@@ -58,7 +59,7 @@ class PhotoActions:
 
     def action_forget(self) -> None:
         self.library.forget(self.match.photo)
-        self._screen.finder.search()
+        self._finder.search()
         self._screen.say(f"Forgot what found {self.match.path.name}")
 
     async def action_like(self) -> None:
@@ -71,7 +72,7 @@ class PhotoActions:
     def action_mark(self) -> None:
         self._ranking.toggle_mark()
         self._marked_for[self.match.path] = self.sketch
-        self._screen.results.redraw()
+        self._results.redraw()
 
     def action_copy(self) -> None:
         photos = self._ranking.chosen()
@@ -88,5 +89,5 @@ class PhotoActions:
 
         screen = self._screen.app.screen
         assert isinstance(screen, KeyedScreen)
-        on_samples = self.library is not self._screen.finder.own
+        on_samples = self.library is not self._finder.own
         await screen.ask(what_to_teach(screen, self.library, self.match.photo, on_samples))

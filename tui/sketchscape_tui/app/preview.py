@@ -19,7 +19,9 @@ from sketchscape_tui.app.actions import Action, Scope
 from sketchscape_tui.app.finder import Failed
 from sketchscape_tui.app.keyed import KeyedScreen
 from sketchscape_tui.app.lines import Drawn
+from sketchscape_tui.app.photo_actions import PhotoActions
 from sketchscape_tui.app.pixels import pixel_widget
+from sketchscape_tui.app.results import Results
 from sketchscape_tui.app.why import Why
 from sketchscape_tui.render.blocks import fit, picture_cells
 from sketchscape_tui.render.look import Line
@@ -27,8 +29,6 @@ from sketchscape_tui.render.text import short_path, shorten
 
 if TYPE_CHECKING:
     from PIL.Image import Image
-
-    from sketchscape_tui.app.search import SearchScreen
 
 _BLOCK_SIDE, _PIXEL_SIDE = 512, 1536
 
@@ -53,10 +53,10 @@ class PreviewScreen(KeyedScreen):
     }
     """
 
-    def __init__(self, search: "SearchScreen") -> None:
-        super().__init__(search.look, search.keymap)
-        self._results = search.results
-        self._photo_actions = search.photo_actions
+    def __init__(self, beneath: KeyedScreen, results: Results, photo_actions: PhotoActions) -> None:
+        super().__init__(beneath.look, beneath.keymap)
+        self._results = results
+        self._photo_actions = photo_actions
         self._pixels = pixel_widget() if self.look.colours and not self.look.ascii_only else None
         self._shows_why = False
         self._asked: tuple[Photo, Sketch | None] | None = None

@@ -63,8 +63,8 @@ class SearchScreen(Easel):
         self.finder = Finder(self, library, self.results.warm)
         self.finder.question = Question(editor.sketch, Filters(folder=folder))
         self.indexer = Indexer(self, library)
-        self.browsing = Browsing(self)
-        self.photo_actions = PhotoActions(self)
+        self.photo_actions = PhotoActions(self, self.results, self.finder)
+        self.browsing = Browsing(self, self.results, self.finder, self.photo_actions)
         self._folder = folder
 
     def on_mount(self) -> None:

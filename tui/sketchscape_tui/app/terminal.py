@@ -9,14 +9,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import TYPE_CHECKING
 
 from sketchscape.errors import SketchscapeError
+from sketchscape_tui.app.application import SketchscapeApp
+from sketchscape_tui.app.outcome import Pick
 from sketchscape_tui.app.pixels import pixel_widget
-
-if TYPE_CHECKING:
-    from sketchscape_tui.app.application import SketchscapeApp
-    from sketchscape_tui.app.outcome import Pick
 
 _STDIN, _STDOUT, _STDERR = 0, 1, 2
 
@@ -45,10 +42,10 @@ def whole_terminal() -> Iterator[None]:
             os.close(original)
 
 
-def run(app: "SketchscapeApp") -> "Pick | None":
+def run(app: SketchscapeApp) -> Pick | None:
     """Run until the user leaves, or a signal asks the app to."""
 
-    async def session() -> "Pick | None":
+    async def session() -> Pick | None:
         for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
             leave = partial(app.exit, return_code=128 + number)
             asyncio.get_running_loop().add_signal_handler(number, leave)
@@ -63,7 +60,7 @@ def run(app: "SketchscapeApp") -> "Pick | None":
         app.search.finder.close()
 
 
-def _end_with_the_terminal(app: "SketchscapeApp") -> None:
+def _end_with_the_terminal(app: SketchscapeApp) -> None:
     """After a hang-up Textual can wait for ever to write, deaf to signals, so a thread watches."""
     while os.isatty(_STDIN):
         time.sleep(0.25)
