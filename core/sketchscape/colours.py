@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sketchscape.grids import BLOCKS, Bytes, Floats, pool
+from sketchscape.grids import BLOCKS, Bytes, Floats, Mask, pool
 from sketchscape.labels import Label, Vocabulary
 
 NAMED_COLOURS = (
@@ -73,6 +73,12 @@ def colour_fits(pixels: Bytes) -> Floats:
     )
     fits: Floats = 0.5 + 0.5 * np.tanh(1.5 * margin)
     return fits
+
+
+def colour_cells(colour: Label, pixels: Bytes) -> Mask:
+    """Which of (rows, columns, 3) sRGB pixels a name suits."""
+    cells: Mask = colour_fits(pixels)[colour.code] > 0.5
+    return cells
 
 
 def colour_map(pixels: Bytes) -> Bytes:

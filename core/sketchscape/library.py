@@ -13,8 +13,9 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from sketchscape import locations, searching
+from sketchscape.colours import NAMED_COLOURS, colour_cells
 from sketchscape.errors import LibraryError
-from sketchscape.grids import Bytes, Ints, Mask
+from sketchscape.grids import CELLS, Bytes, Ints, Mask
 from sketchscape.indexing.reports import Folder, IndexReport, Progress, Status
 from sketchscape.labelling import DEFAULT_LABELLER, Model, model_named
 from sketchscape.labelling.photo import label_photo
@@ -217,7 +218,9 @@ class Library:
         return label_map
 
     def found(self, label: Label, photo: Photo) -> Mask:
-        """The (64, 64) cells of a photo that show any label: built in, a family, or taught."""
+        """The (64, 64) cells of a photo that show a label of any kind, or a named colour."""
+        if label in NAMED_COLOURS:
+            return colour_cells(label, np.asarray(self.thumbnail(photo).resize((CELLS, CELLS))))
         snapshot = self._snapshots.current()
         label = snapshot.vocabulary.named(label.name)
         cells: Mask = next(snapshot.catalogue.cells([label], self._ids(photo)))[0]

@@ -1,10 +1,12 @@
 import asyncio
 import os
+import re
 import shutil
 import socket
 import threading
 
 import pytest
+from PIL import Image
 
 from sketchscape import Library, parse_layout, parse_mix
 from sketchscape_tui.app.application import SketchscapeApp
@@ -126,10 +128,24 @@ async def test_the_preview_gives_the_facts_and_says_why(use, album, album_folder
         assert "1 June 2021, 12:00 · 300\N{MULTIPLICATION SIGN}200" in user.text
         await user.type("w")
         water = album.found(LAKE.vocabulary.named("water"), user.selected.photo)
-        assert "Where labels agree" in user.text
+        assert "Where they agree" in user.text
         assert f"water {water[LAKE.labels == 2].mean():.0%}" in user.text
         await user.type("l")
         assert user.app.screen.loaded.photo.path == user.paths[1]
+
+
+@pytest.mark.parametrize("words", ["red / blue", "red sky / blue water"])
+async def test_the_preview_says_where_colours_agree(use, empty, tmp_path, words):
+    (folder := tmp_path / "photos").mkdir()
+    flag = Image.new("RGB", (300, 200), "#208020")
+    flag.paste("#c01818", (0, 0, 300, 100))
+    flag.save(folder / "flag.png")
+    empty.index(folder, jobs=1)
+    async with use(empty, size=(120, 40), sketch=parse_layout(words)) as user:
+        await user.type("\t w")
+        assert re.search(r"red (9\d|100)% .* blue 0%", user.text)
+        assert user.app.screen.loaded.why.differs[32:].all()
+        assert "!!!" in user.text
 
 
 async def test_the_preview_makes_do_without_the_original(use, empty, album_folder, tmp_path):

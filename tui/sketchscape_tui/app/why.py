@@ -7,9 +7,10 @@ import numpy as np
 from rich.segment import Segment
 
 from sketchscape import Library
-from sketchscape.grids import UNPAINTED, Mask
+from sketchscape.grids import Mask
 from sketchscape.labels import Label
 from sketchscape.results import Photo
+from sketchscape.sketching.drawing import Ink, paint
 from sketchscape.sketching.sketch import Sketch
 from sketchscape_tui.app.theme import ERROR, pens, swatch
 from sketchscape_tui.render.blocks import fit, picture_cells
@@ -28,16 +29,23 @@ class Why:
     labels: Sketch
     """The photo's label map."""
     sketch: Sketch | None
-    agreement: Mask
-    """The painted cells where the photo shows what was painted."""
+    shares: dict[Label, float]
+    """How much of each painted label and colour agrees; with no sketch, what each label covers."""
+    differs: Mask
+    """The painted cells where the photo lacks the label, or the colour."""
 
     @classmethod
     def of(cls, library: Library, photo: Photo, sketch: Sketch | None) -> "Why":
-        label_map = library.label_map(photo)
-        agreement = np.zeros(label_map.shape, bool)
-        for label, region in sketch.label_regions().items() if sketch else ():
-            agreement |= region & library.found(label, photo)
-        return cls(Sketch(label_map), sketch, agreement)
+        labels = Sketch(library.label_map(photo))
+        shares, differs = {}, np.zeros(labels.labels.shape, bool)
+        if sketch:
+            for label, region in (sketch.label_regions() | sketch.colour_regions()).items():
+                found = library.found(label, photo)
+                shares[label] = float(found[region].mean())
+                differs |= region & ~found
+        else:
+            shares = {label: float(cells.mean()) for label, cells in labels.label_regions().items()}
+        return cls(labels, sketch, shares, differs)
 
     def panels(self, image: "Image", width: int, height: int, look: Look) -> list[Line]:
         """Two or four titled panels in the photo's shape, as large as they fit."""
@@ -54,7 +62,7 @@ class Why:
         }
         if self.sketch:
             panels["Your sketch"] = sketch_cells(self.sketch, view, look)
-            panels["Where labels agree"] = self._overlap(self.sketch, view, look)
+            panels["Where they agree"] = self._overlap(self.sketch, view, look)
         style = pens(look)
         tiles = [
             [[Segment(title[:columns].ljust(columns), style.strong)], *cells.lines(look)]
@@ -67,15 +75,8 @@ class Why:
         ]
 
     def legend(self, look: Look) -> Line:
-        """How much of each painted label agrees; without a sketch, how much each label covers."""
-        shares: dict[Label, float] = {
-            label: float((self.agreement[region] if self.sketch else region).mean())
-            for label, region in (self.sketch or self.labels).label_regions().items()
-        }
-        if not shares:
-            return [Segment("Only labels are compared here, not colours.", pens(look).muted)]
         line = [Segment("Agrees " if self.sketch else "Covers ", pens(look).muted)]
-        for label, share in sorted(shares.items(), key=lambda item: -item[1]):
+        for label, share in sorted(self.shares.items(), key=lambda item: -item[1]):
             line += [
                 Segment(f" {label.glyph} ", swatch(look, label.colour)),
                 Segment(f" {printable(label.name)} {share:.0%}  ", pens(look).text),
@@ -83,11 +84,9 @@ class Why:
         return line
 
     def _overlap(self, sketch: Sketch, view: Viewport, look: Look) -> Cells:
-        differs = (sketch.labels != UNPAINTED) & ~self.agreement
-        agreeing = np.where(self.agreement, sketch.labels, UNPAINTED)
-        cells = sketch_cells(Sketch(agreeing, vocabulary=sketch.vocabulary), view, look)
+        cells = sketch_cells(paint(sketch, self.differs, Ink()), view, look)
         upper, lower, columns = view.samples()
-        struck = differs[upper, columns] & differs[lower, columns]
+        struck = self.differs[upper, columns] & self.differs[lower, columns]
         cells.glyphs[struck] = "!"
         cells.foreground[struck], cells.background[struck] = look.nearest([rgb(ERROR), rgb(PAPER)])
         return cells
