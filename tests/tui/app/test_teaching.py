@@ -55,3 +55,18 @@ async def test_a_lesson_that_cannot_be_learnt_says_why(use, own_samples):
         await user.type("\n")
         assert "paint at least one stroke" in user.text
     assert own_samples.taught() == []
+
+
+async def test_the_preview_shows_a_correction_that_was_made_from_it(use):
+    async with use(size=(120, 40)) as user:
+        await user.type("\t w")
+        await user.type("tsnow\n")
+        await user.type("[]\n\x1b")
+        assert "snow 100%" in user.text
+
+
+async def test_teaching_on_the_samples_says_how_and_that_it_stays_with_them(use, empty, samples):
+    async with use(empty) as user:
+        await user.type("\tt")
+        assert "A new name teaches a brush" in user.text
+        assert "for the sample photos only." in user.text

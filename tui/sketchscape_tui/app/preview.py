@@ -70,6 +70,9 @@ class PreviewScreen(KeyedScreen):
 
     def on_mount(self) -> None:
         self._results.changed.subscribe(self, lambda _: self.action_step(0))
+
+    def on_screen_resume(self) -> None:
+        self._asked = None  # something may have been taught or corrected meanwhile
         self.action_step(0)
 
     def handlers(self) -> Mapping[Scope, object]:
@@ -106,10 +109,7 @@ class PreviewScreen(KeyedScreen):
     def _load(self, photo: Photo, sketch: Sketch | None) -> None:
         library = self._photo_actions.library
         try:
-            why, image = (
-                Why.of(library, photo, sketch),
-                library.thumbnail(photo),
-            )
+            why, image = Why.of(library, photo, sketch), library.thumbnail(photo)
         except SketchscapeError as error:
             self.post_message(Failed(str(error)))
             return

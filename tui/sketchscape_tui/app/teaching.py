@@ -53,7 +53,7 @@ def what_to_teach(screen: KeyedScreen, library: Library, photo: Photo, on_sample
     if taught:
         hint = printable(f"A new name, a built-in label to correct, or: {', '.join(taught)}")
     if on_samples:
-        hint = "What you teach on the sample photos stays with them, and not with your own."
+        hint = "A new name teaches a brush, a built-in corrects: for the sample photos only."
     names = [*taught, *(label.name for label in LABELS)]
     return Ask(
         "What will you paint on it?", hint, accept, complete=lambda t: complete_word(t, names)
