@@ -9,7 +9,8 @@ from sketchscape.labels import FIRST_TAUGHT_CODE, Label, Vocabulary, canonical_n
 from sketchscape.sketching.layout import parse_layout
 
 LONGEST_NAME = 40
-_GLYPHS = "1234567890$%&*=~<>!;:|(){}"
+GLYPHS = "1234567890$%&*<>!;|(){},'\""
+"""Those of taught labels. None is a key of the app, or means anything else on its canvas."""
 # Members of xterm's 256 colours, so that they stay apart over SSH.
 _COLOURS = (
     "#d787ff", "#ff5f5f", "#00ffff", "#ffaf00", "#ff00af", "#87ffaf", "#5f00d7", "#ffff87",
@@ -38,6 +39,6 @@ def new_label(name: str, vocabulary: Vocabulary) -> Label:
     name = free_name(name, vocabulary)
     codes = {label.code for label in vocabulary}
     slot = next(slot for slot in count() if FIRST_TAUGHT_CODE + slot not in codes)
-    if slot == len(_GLYPHS):
-        raise LibraryError(f"a library holds at most {len(_GLYPHS)} taught labels")
-    return Label(FIRST_TAUGHT_CODE + slot, _GLYPHS[slot], name, _COLOURS[slot % len(_COLOURS)])
+    if slot == len(GLYPHS):
+        raise LibraryError(f"a library holds at most {len(GLYPHS)} taught labels")
+    return Label(FIRST_TAUGHT_CODE + slot, GLYPHS[slot], name, _COLOURS[slot % len(_COLOURS)])

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from sketchscape import SketchscapeError, parse_layout
+from sketchscape.learning.naming import GLYPHS
 from sketchscape_tui.app.actions import ACTIONS
 from sketchscape_tui.app.keymap import Keymap
 
@@ -36,6 +37,11 @@ async def test_the_command_palette_runs_actions(use):
         await user.type("clear the")
         await user.press("enter")
         assert user.sketch.is_blank
+
+
+def test_no_default_key_is_a_taught_glyph():
+    keys = {key for actions in ACTIONS.values() for a in actions for key in a.keys.split()}
+    assert not keys & set(GLYPHS)
 
 
 def test_a_keys_file_is_read_as_windows_saves_it(tmp_path):
