@@ -20,7 +20,7 @@ def sole_run(database: Database, on_wait: Callable[[], None]) -> Iterator[None]:
         database.create()
         lock = sqlite3.connect(database.folder / "index.lock", _TRY_SECONDS, isolation_level=None)
     with closing(lock):
-        with database.clear_errors():
+        with database.explaining_errors():
             while not _acquire(lock):
                 on_wait()
         yield

@@ -34,7 +34,7 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         """A connection on which each statement sees all that is committed."""
-        with self.clear_errors(), ExitStack() as stack:
+        with self.explaining_errors(), ExitStack() as stack:
             try:
                 source = self._borrowed() if self.path.exists() else closing(_empty_library())
                 db = stack.enter_context(source)
@@ -50,7 +50,7 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
         """A transaction: all of it is kept, or none."""
-        with self.clear_errors():
+        with self.explaining_errors():
             self.create()
             if not self._is_checked:
                 self.check()
@@ -69,7 +69,7 @@ class Database:
         """Make the folder and the file, private to this user, unless they are there."""
         if self.path.exists():
             return
-        with self.clear_errors():
+        with self.explaining_errors():
             if self.folder.is_file():
                 raise LibraryError(f"{self.folder}: not a folder, so it cannot hold a library")
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -173,7 +173,7 @@ class Database:
                 raise
 
     @contextmanager
-    def clear_errors(self) -> Iterator[None]:
+    def explaining_errors(self) -> Iterator[None]:
         """Turn what SQLite and the disk can raise into a LibraryError."""
         try:
             yield

@@ -17,7 +17,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from sketchscape.grids import Ints
+from sketchscape.grids import Ints, batches
 from sketchscape.storage import photos
 from sketchscape.storage.database import Database
 
@@ -78,8 +78,8 @@ class DerivedArrays:
         return saved + unsaved
 
     def _batches(self, db: sqlite3.Connection, rows: list[tuple[int, int]]) -> Iterator[Segment]:
-        for start in range(0, len(rows), _BATCH):
-            ids, tokens = np.array(rows[start : start + _BATCH], np.int64).T
+        for batch in batches(np.array(rows, np.int64), _BATCH):
+            ids, tokens = batch.T
             yield {"id": ids, "token": tokens, **self._build(db, ids)}
 
 

@@ -15,7 +15,6 @@ class Plan(NamedTuple):
 
     columns: int
     rows: int
-    palette_rows: int
     is_palette_wide: bool
     """Whether it runs under the results too."""
 
@@ -35,9 +34,7 @@ def plan_screen(width: int, height: int, vocabulary: Vocabulary) -> Plan:
         rows = max(4, min(CELLS // 2, room - palette_rows, max(width // 5, (width - 48) // 2)))
         columns = 2 * rows
     narrow_rows = palette_height(vocabulary, columns + _FRAME)
-    if rows + narrow_rows <= room:
-        return Plan(columns, rows, narrow_rows, is_palette_wide=False)
-    return Plan(columns, rows, palette_rows, is_palette_wide=True)
+    return Plan(columns, rows, is_palette_wide=rows + narrow_rows > room)
 
 
 class Tiling(NamedTuple):

@@ -23,7 +23,7 @@ from sketchscape_tui.app.photo_actions import PhotoActions
 from sketchscape_tui.app.results import Results
 from sketchscape_tui.app.sketch_files import LastSketch
 from sketchscape_tui.render.look import Look
-from sketchscape_tui.render.text import short_path
+from sketchscape_tui.render.text import counted, short_path
 
 _TICK = 0.5
 """Seconds between looks at the library, and between saves of a changing sketch."""
@@ -143,7 +143,7 @@ class SearchScreen(Easel):
     def on_indexed(self, indexed: Indexed) -> None:
         self.finder.search()
         if count := indexed.problems:
-            files = f"{count:,} file{'s' * (count != 1)} in {short_path(indexed.folder)}"
+            files = f"{counted(count, 'file')} in {short_path(indexed.folder)}"
             self.say(f"Could not read {files}: see 'sketchscape status'", "warning")
 
     def on_results_running_out(self, event: Results.RunningOut) -> None:
@@ -168,7 +168,7 @@ class SearchScreen(Easel):
             return self.indexer.progress, "Photos appear as they are read…"
         if found is None:
             return "", "The library cannot be searched."
-        status = f"{found.size:,} photo{'s' * (found.size != 1)}"
+        status = counted(found.size, "photo")
         if found.library is not self.finder.own:
             status = f"{found.size} sample photos · {add} adds your folder"
         if found.size and self.browsing.is_filtered:

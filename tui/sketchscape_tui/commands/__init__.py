@@ -68,7 +68,7 @@ def sketchscape(
     Run `sketchscape index ~/Pictures` once, then `sketchscape` to paint.
     """
     if context.invoked_subcommand is None:
-        draw.open_app(library)
+        draw.draw(library=library)
     elif library is not None:
         context.default_map = {context.invoked_subcommand: {"library": library}}
 

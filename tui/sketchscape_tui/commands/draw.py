@@ -46,7 +46,3 @@ def draw(
     for path in pick.paths if pick else ():
         typer.echo(printable(path) if sys.stdout.isatty() else os.fsencode(path))
     raise typer.Exit(app.return_code or 0)
-
-
-def open_app(library: Path | None) -> None:
-    draw(library=library)

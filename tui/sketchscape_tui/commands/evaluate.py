@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sketchscape_tui.commands.index import showing_progress
-from sketchscape_tui.commands.messages import counted, say
+from sketchscape_tui.commands.messages import say
 from sketchscape_tui.commands.options import (
     JsonOption,
     LabellerOption,
     MatcherOption,
 )
-from sketchscape_tui.render.text import printable
+from sketchscape_tui.render.text import counted, printable
 
 if TYPE_CHECKING:
     from sketchscape.evaluation.dataset import Evaluation

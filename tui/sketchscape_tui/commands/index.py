@@ -11,8 +11,9 @@ import typer
 
 from sketchscape import Library
 from sketchscape.indexing.reports import IndexReport, Progress
-from sketchscape_tui.commands.messages import counted, say
+from sketchscape_tui.commands.messages import say
 from sketchscape_tui.commands.options import LabellerOption, LibraryOption
+from sketchscape_tui.render.text import counted
 
 _INTERRUPTED = 130
 _STAGES = {"waiting": "Waiting", "scanning": "Looking for photos", "labelling": "Labelling"}

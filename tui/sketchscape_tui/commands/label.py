@@ -6,9 +6,10 @@ from typing import Annotated
 
 import typer
 
-from sketchscape import Library, PictureError, Sketch, SketchscapeError, format_sketch, label_photo
-from sketchscape_tui.commands.messages import counted, say
+from sketchscape import Library, PictureError, SketchscapeError, format_sketch, label_photo
+from sketchscape_tui.commands.messages import say
 from sketchscape_tui.commands.options import LabellerOption, LibraryOption
+from sketchscape_tui.render.text import counted
 
 
 def label(
@@ -38,7 +39,7 @@ def label(
             say(error)
             return False
         out.mkdir(parents=True, exist_ok=True)
-        (out / f"{photo.stem}.sketch").write_text(format_sketch(Sketch(sketch.labels)))
+        (out / f"{photo.stem}.sketch").write_text(format_sketch(sketch))
         return True
 
     with ThreadPoolExecutor(os.cpu_count()) as threads:

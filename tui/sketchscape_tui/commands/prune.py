@@ -9,9 +9,9 @@ import typer
 from sketchscape import Library
 from sketchscape.indexing.reports import Folder
 from sketchscape_tui.commands.index import waiting_notice
-from sketchscape_tui.commands.messages import counted, say
+from sketchscape_tui.commands.messages import say
 from sketchscape_tui.commands.options import LibraryOption
-from sketchscape_tui.render.text import printable
+from sketchscape_tui.render.text import counted, printable
 
 DryRunOption = Annotated[bool, typer.Option("--dry-run", "-n", help="Only say what would go.")]
 YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first on a terminal.")]

@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from sketchscape import Library, read_sketch
-from sketchscape_tui.commands.messages import counted, say
+from sketchscape_tui.commands.messages import say
 from sketchscape_tui.commands.options import LibraryOption
+from sketchscape_tui.render.text import counted
 
 
 def remember(

@@ -7,9 +7,8 @@ from dataclasses import asdict
 
 from sketchscape import Library
 from sketchscape.indexing.reports import Status
-from sketchscape_tui.commands.messages import counted
 from sketchscape_tui.commands.options import JsonOption, LibraryOption
-from sketchscape_tui.render.text import printable
+from sketchscape_tui.render.text import counted, printable
 
 
 def status(as_json: JsonOption = False, library: LibraryOption = None) -> None:

@@ -7,9 +7,9 @@ import typer
 
 from sketchscape import Library
 from sketchscape.colours import COLOURS
-from sketchscape_tui.commands.messages import counted, say
+from sketchscape_tui.commands.messages import say
 from sketchscape_tui.commands.options import LibraryOption
-from sketchscape_tui.render.text import printable
+from sketchscape_tui.render.text import counted, printable
 
 
 def teach(

@@ -70,3 +70,12 @@ def short_path(path: Path) -> str:
     """A path to show, with `~` for the home folder."""
     home = Path(os.path.expanduser("~"))
     return printable("~" / path.relative_to(home) if path.is_relative_to(home) else path)
+
+
+def counted(count: int, noun: str) -> str:
+    """A number of things.
+
+    >>> counted(1, "photo"), counted(1200, "photo")
+    ('1 photo', '1,200 photos')
+    """
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
