@@ -190,6 +190,14 @@ def test_a_linked_folder_goes_by_any_of_its_names(root, tmp_path, monkeypatch, t
         assert library.remove_folder(typed).photos == 1
 
 
+def test_a_photo_is_known_through_a_link_to_it(library, root, tmp_path):
+    (tmp_path / "favourite.jpg").symlink_to(root / "copy.jpg")
+    (tmp_path / "loop.jpg").symlink_to("loop.jpg")
+    assert library.photo(tmp_path / "favourite.jpg") == library.photo(root / "copy.jpg")
+    with pytest.raises(LibraryError, match="not in the library"):
+        library.photo(tmp_path / "loop.jpg")
+
+
 def test_an_edited_photo_is_not_taken_for_what_it_was(samples, samples_folder, tmp_path):
     (photos := tmp_path / "photos").mkdir()
     path = photos / "a.bmp"

@@ -1,5 +1,6 @@
 """The library's SQLite file: creating it, opening it safely, and transactions."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -26,6 +27,8 @@ class Database:
     """Lends connections to any thread. The first write creates the file."""
 
     def __init__(self, folder: Path) -> None:
+        if os.path.isfile(folder):
+            raise LibraryError(f"{folder}: not a folder, so it cannot hold a library")
         self.folder = folder
         self.path = folder / "library.db"
         self._idle: list[sqlite3.Connection] = []
@@ -70,8 +73,6 @@ class Database:
         if self.path.exists():
             return
         with self.explaining_errors():
-            if self.folder.is_file():
-                raise LibraryError(f"{self.folder}: not a folder, so it cannot hold a library")
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             if not any(self.folder.iterdir()):
                 self.folder.chmod(0o700)

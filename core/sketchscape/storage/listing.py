@@ -38,8 +38,10 @@ def photo_at(db: sqlite3.Connection, path: Path, *, if_unchanged: bool = False) 
     """The photo that was indexed under this path. A file that is not there counts as unchanged."""
     place = places.known_name(db, path.parent), os.fsencode(path.name)
     row = db.execute(f"{_PHOTOS} WHERE directory = ? AND name = ?", place).fetchone()
-    if row is None:
-        return None
+    if row is None:  # It may be a link, from elsewhere, to a file that was indexed.
+        target = Path(os.path.realpath(path))
+        is_link = os.path.islink(path) and not os.path.islink(target)
+        return photo_at(db, target, if_unchanged=if_unchanged) if is_link else None
     photo = _photo(row)
     if if_unchanged and os.path.exists(photo.path):
         is_same = folders.stored_stamp(db, row[1:3]) == folders.stamp_of(photo.path.stat())

@@ -85,6 +85,8 @@ def test_a_terminal_gets_thumbnails_and_harmless_names(home):
         ("search lake.sketch ragged.sketch", "ragged.sketch: line 2: the row has 2 cells"),
         ("search lake.sketch blank.sketch", "blank.sketch: the sketch is empty"),
         ("search missing.sketch", "missing.sketch: No such file"),
+        ("search photos/horse.jpg", "horse.jpg: a photo, not a sketch; put --like"),
+        ("search lake.sketch --library library/library.db", "library.db: not a folder"),
         ("search --layout sky/watr", "did you mean 'water'"),
         ("search --like lake.sketch", "lake.sketch: not a photo"),
         ("search lake.sketch --folder ~nobody-here", "no such folder in the library"),

@@ -1,5 +1,6 @@
 """`sketchscape search`: rank the library for sketch files, words, a photo or a mix."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -17,6 +18,7 @@ from sketchscape import (
     read_sketch,
 )
 from sketchscape.errors import located
+from sketchscape.indexing.walking import SUFFIXES
 from sketchscape.results import parse_period
 from sketchscape_tui.commands import rankings
 from sketchscape_tui.commands.messages import say
@@ -109,4 +111,7 @@ def _read_queries(
         return [(like, photos.like(like))]
     if mix is not None:
         return [(mix, parse_mix(mix, vocabulary))]
+    for name in sketches:
+        if os.fsencode(name).lower().endswith(SUFFIXES):
+            raise QueryError(f"{name}: a photo, not a sketch; put --like before it")
     return [(name, read_sketch(name, vocabulary)) for name in sketches]
