@@ -47,6 +47,15 @@ async def test_a_label_is_corrected_and_strokes_are_not_dropped_unawares(use, ow
         ).all()
 
 
+async def test_quitting_from_the_help_warns_of_unkept_strokes_too(use, own_samples):
+    async with use() as user:
+        await user.type("\ttsnow\n")
+        await user.type("]?")
+        await user.type("q")
+        assert "not kept yet" in user.text
+        assert user.app.is_running
+
+
 async def test_a_lesson_that_cannot_be_learnt_says_why(use, own_samples):
     async with use() as user:
         await user.type("\ttred\n")

@@ -7,7 +7,7 @@ from rich.segment import Segment
 from textual.app import ComposeResult
 
 from sketchscape_tui.app.actions import ACTIONS, HEADINGS, Scope
-from sketchscape_tui.app.keyed import KeyedScreen
+from sketchscape_tui.app.keyed import KeyedScreen, Offer
 from sketchscape_tui.app.keymap import ERASER, Keymap
 from sketchscape_tui.app.lines import Panel
 from sketchscape_tui.render.look import Line, Look
@@ -86,6 +86,7 @@ class HelpScreen(KeyedScreen):
 
     def __init__(self, beneath: KeyedScreen) -> None:
         super().__init__(beneath.look, beneath.keymap)
+        self._beneath = beneath
         listening = next(iter(beneath.handlers()))
         sections = {
             heading: [row for scope in HEADINGS[heading] for row in _rows(scope, self.keymap)]
@@ -98,6 +99,13 @@ class HelpScreen(KeyedScreen):
 
     def handlers(self) -> Mapping[Scope, object]:
         return {"help": self, "app": self.app}
+
+    async def take(self, offer: Offer, clicked: bool = False) -> None:
+        if offer.action.id == "quit":  # The screen beneath may have strokes to warn of.
+            await self.action_leave()
+            await self._beneath.take(offer)
+        else:
+            await super().take(offer, clicked)
 
     def action_scroll(self, direction: int) -> None:
         self._page.top += direction * max(1, self._page.size.height // 2)
