@@ -43,3 +43,9 @@ class Labeller(Protocol):
     def label(self, pixels: Bytes) -> Labelling:
         """Label an upright sRGB photo that is stretched to (256, 256, 3)."""
         ...
+
+
+def sigmoid(logits: Floats) -> Floats:
+    # The limit keeps exp from overflowing, and so every output above zero.
+    probabilities: Floats = 1 / (1 + np.exp(-logits.clip(-30, 30)))
+    return probabilities

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from sketchscape.grids import CELLS, Bytes, Floats
-from sketchscape.labelling.base import Labelling
+from sketchscape.labelling.base import Labelling, sigmoid
 from sketchscape.labelling.features import cell_features
 
 HIDDEN_NODES = 11
@@ -30,8 +30,8 @@ class Perceptron(NamedTuple):
 
     def activations(self, features: Floats) -> tuple[Floats, Floats]:
         """The (n, hidden nodes) and (n, labels) outputs for (n, features) inputs."""
-        hidden = _sigmoid(features @ self.hidden_weights + self.hidden_biases)
-        return hidden, _sigmoid(hidden @ self.output_weights + self.output_biases)
+        hidden = sigmoid(features @ self.hidden_weights + self.hidden_biases)
+        return hidden, sigmoid(hidden @ self.output_weights + self.output_biases)
 
     def predict(self, features: Floats) -> Bytes:
         """The label with the highest output, for each row of features."""
@@ -47,9 +47,3 @@ class PerceptronLabeller:
         _, outputs = self._perceptron.activations(cell_features(pixels))
         shares = outputs / outputs.sum(axis=1, keepdims=True)
         return Labelling(shares.T.reshape(-1, CELLS, CELLS))
-
-
-def _sigmoid(values: Floats) -> Floats:
-    # The limit keeps exp from overflowing, and so every output above zero.
-    squashed: Floats = 1 / (1 + np.exp(-values.clip(-30, 30)))
-    return squashed

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from sketchscape.grids import CELLS, PATCHES, Floats, Ints, batches, pool
-from sketchscape.labelling.base import FEATURES, SCENE_FEATURES, Features
+from sketchscape.labelling.base import FEATURES, SCENE_FEATURES, Features, sigmoid
 from sketchscape.matching.evidence import as_bytes, coarse_doubt
 from sketchscape.matching.summaries import ZONES
 from sketchscape.matching.tuning import bundled_tuning
@@ -32,8 +32,8 @@ class Head(NamedTuple):
         of_patch = (patches.reshape(-1, FEATURES) @ self.patch_weights).reshape(patches.shape[:-1])
         of_scene = directions(scenes, self.usual_scene) @ self.scene_weights
         # A product, so that the likeliest scene still leaves the label only where it is.
-        likely = _sigmoid(of_scene + self.biases[1])[:, None, None]
-        return (_ANYWHERE + (1 - _ANYWHERE) * _sigmoid(of_patch + self.biases[0])) * likely
+        likely = sigmoid(of_scene + self.biases[1])[:, None, None]
+        return (_ANYWHERE + (1 - _ANYWHERE) * sigmoid(of_patch + self.biases[0])) * likely
 
     def pack(self) -> bytes:
         return np.concatenate(self, dtype="<f4").tobytes()
@@ -42,11 +42,6 @@ class Head(NamedTuple):
     def unpack(cls, blob: bytes) -> Self:
         ends = np.cumsum([FEATURES, SCENE_FEATURES, SCENE_FEATURES])
         return cls(*np.split(np.frombuffer(blob, "<f4"), ends))
-
-
-def _sigmoid(logits: Floats) -> Floats:
-    probabilities: Floats = (np.tanh(logits / 2) + 1) / np.float32(2)
-    return probabilities
 
 
 def directions(scenes: Floats, usual: Floats) -> Floats:
