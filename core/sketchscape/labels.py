@@ -111,5 +111,10 @@ BUILT_IN = Vocabulary(LABELS + FAMILIES)
 
 FIRST_TAUGHT_CODE = len(LABELS + FAMILIES)
 
+MEMBERSHIP = np.array(
+    [[label.code in brush.members for label in LABELS] for brush in BUILT_IN], np.uint16
+)
+"""(built-in brushes, labels): 1 where the brush stands for the label."""
+
 TEXTURES = tuple(map(BUILT_IN.named, ("sky", "water", "snow", "rock", "foliage", "sand")))
 """The six intermediate features of Obeid, Jedynak and Daoudi."""

@@ -24,15 +24,15 @@ def save(tuning: Tuning, path: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser("python -m training.matcher", description=__doc__)
     parser.add_argument("data", type=Path, help="holds masked/ and unlabelled/")
-    parser.add_argument("--work", type=Path, required=True, help="for the photos' library")
-    parser.add_argument("--steps", type=int, default=4000, help="default: %(default)s")
+    parser.add_argument("--work", type=Path, required=True, help="where `python -m training` ran")
+    parser.add_argument("--steps", type=int, default=12_000, help="default: %(default)s")
     parser.add_argument("--out", type=Path, default=TUNING_FILE, help="default: the bundled file")
     options = parser.parse_args()
 
     torch.manual_seed(0)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    galleries = practice.load_galleries(options.data, options.work)
+    galleries, held_out = practice.load_galleries(options.data, options.work)
     matcher = Matcher()
     trial = Trial(matcher.tuning(), galleries)
     losses = []
@@ -40,14 +40,14 @@ def main() -> None:
         matcher, trial, practice.exercises(galleries, np.random.default_rng(0)), options.steps
     ):
         losses.append(loss)
-        if len(losses) % 200 == 0:
-            print(f"step {len(losses)}: loss {np.mean(losses[-200:]):.3f}", flush=True)
+        if len(losses) % 500 == 0:
+            print(f"step {len(losses)}: loss {np.mean(losses[-500:]):.3f}", flush=True)
 
     tuning = matcher.tuning()
     save(tuning, options.out)
     print("held out    top 1  top 5 top 20   first pass: top 1 and 20")
     for style, shares in recall(
-        tuning, trial, practice.tests(galleries, np.random.default_rng(1))
+        tuning, Trial(tuning, held_out), practice.tests(held_out, np.random.default_rng(1))
     ).items():
         print(f"{style:<10}", *(f"{share:6.1%}" for share in shares))
 

@@ -10,21 +10,24 @@ from torch import Tensor, nn
 
 from sketchscape.colours import NAMED_COLOURS
 from sketchscape.grids import BLOCKS, PATCHES
-from sketchscape.labels import BUILT_IN, LABELS
+from sketchscape.labels import LABELS, MEMBERSHIP
 from sketchscape.matching import evidence
 from sketchscape.matching.alignment import SHIFTS, ZOOMS, Alignment
 from sketchscape.matching.emphasis import colour_emphasis, emphasis, gaussian_blur, surroundings
-from sketchscape.matching.extents import GAPS, unpainted_areas
+from sketchscape.matching.extents import GAPS
 from sketchscape.matching.tuning import Tuning
 from training.matcher.practice import Exercise, Gallery
 
-HIDDEN = 48
+HIDDEN = 64
+KINDS = 6
 EXTENT_CUES = 11
 BATCH = 12
-STRATA = torch.cat([torch.arange(16), torch.logspace(4, 10.75, 41, base=2).long()])
+STRATA = torch.cat([torch.arange(16), torch.logspace(4, 10, 25, base=2).long()])
 """Bounds on places in the first pass. One photo from each stratum stands for all of it."""
-MOST_CREDIT = 0.6
+MOST_CREDIT = 0.8
 """For a look-alike, so that the label that was painted always counts for more."""
+CREDIT_PRICE = 0.003
+"""Without it, pairs of labels that seldom meet drift into being look-alikes."""
 
 
 def _layers(inputs: int, outputs: int, loudness: float) -> nn.ParameterList:
@@ -41,18 +44,18 @@ class Matcher(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         cues = surroundings(np.ones((1, PATCHES**2), np.float32)).shape[-1]
-        self.members = torch.tensor(
-            [[label.code in brush.members for label in LABELS] for brush in BUILT_IN]
-        )
-        self.credit = nn.Parameter(torch.full(self.members.shape, -3.0))
+        self.members = torch.tensor(MEMBERSHIP).bool()
+        self.credits = nn.Parameter(torch.full((2, *MEMBERSHIP.shape), -3.0))
+        self.salience = nn.Parameter(torch.zeros(len(LABELS)))
+        self.kinds = nn.Parameter(0.3 * torch.randn(KINDS, len(LABELS)))
         self.colour_credit = nn.Parameter(torch.full((len(NAMED_COLOURS),) * 2, -3.0))
         # The logs of the single numbers, which `tuning` names.
-        self.logs = nn.Parameter(torch.tensor([0.01, 1.0, 0.1, 0.6, 0.8, 0.8, 0.3, 2.0]).log())
-        self.emphasis_layers = _layers(cues, 3, 0.05)
+        self.logs = nn.Parameter(torch.tensor([0.005, 1.0, 0.1, 0.9, 0.8, 2.0]).log())
+        self.emphasis_layers = _layers(cues, 4, 0.05)
         self.extent_layers = _layers(EXTENT_CUES, 2 * GAPS, 0.15)
 
     def tuning(self) -> Tuning:
-        floor, coarse, zoom, rows, columns, slip, straying, colour = self.logs.exp()
+        floor, coarse, zoom, rows, columns, colour = self.logs.exp()
         shifts = torch.tensor(SHIFTS)
         zooms, downs, acrosses = torch.meshgrid(
             torch.tensor(ZOOMS).log(), shifts, shifts, indexing="ij"
@@ -60,16 +63,19 @@ class Matcher(nn.Module):
         distances = (zooms / zoom) ** 2 + (downs / rows) ** 2 + (acrosses / columns) ** 2
         # Heavy tails, since a sketch is now and then far off.
         placements = -3 * torch.log1p(distances.flatten() / 4)
-        slips = (-0.5 * ((shifts[:, None] - shifts) / slip).clip(-6, 6) ** 2).softmax(0)
+        credit, credit_if_painted = torch.where(
+            self.members, 1, MOST_CREDIT * self.credits.sigmoid()
+        )
         return Tuning(
-            credit=torch.where(self.members, 1, MOST_CREDIT * self.credit.sigmoid()),
+            credit=credit,
+            credit_if_painted=credit_if_painted,
+            salience=self.salience.exp(),
+            kinds=self.kinds,
             floor=floor,
             coarse_blur=gaussian_blur(coarse, BLOCKS, torch),
             emphasis_layers=list(self.emphasis_layers),
             extent_layers=list(self.extent_layers),
             placement_cost=-placements.log_softmax(0),
-            slip=(torch.eye(len(shifts) ** 2) + straying * torch.kron(slips, slips))
-            / (1 + straying),
             colour_credit=(MOST_CREDIT * self.colour_credit.sigmoid()).fill_diagonal_(1),
             colour_weight=colour,
         )
@@ -86,7 +92,7 @@ class Trial:
     @torch.no_grad()
     def summarise(self, tuning: Tuning) -> None:
         self.doubts = [
-            evidence.coarse_doubt(tuning, tuning.credit @ photos, torch)
+            evidence.coarse_doubt(tuning, evidence.credit_for(tuning.credit, photos), torch)
             .transpose(0, 1)
             .contiguous()
             for photos in self.probabilities
@@ -115,10 +121,10 @@ class Trial:
         order = rough.detach().clone()
         order[exercise.goal] = -torch.inf
         chosen = order.argsort()[rivals]
-        probabilities = self.probabilities[gallery][chosen]
-        credit = (tuning.credit[codes] @ probabilities).transpose(0, 1).contiguous()
-        others = unpainted_areas(regions, probabilities, torch)
-        full = Alignment(tuning, weights, torch).cost(credit, others)
+        seen = evidence.Witness(tuning, regions, torch).evidence(
+            self.probabilities[gallery][chosen]
+        )
+        full = Alignment(tuning, weights, torch).cost(seen)
         if colours:
             doubts = evidence.colour_doubt(tuning, self.colour_maps[gallery][chosen], torch)
             full = full + (doubts[:, named] * on_colours).sum((1, 2))
@@ -129,19 +135,23 @@ def fit(
     matcher: Matcher, trial: Trial, exercises: Iterator[Exercise], steps: int
 ) -> Iterator[float]:
     """Yield each step's loss."""
-    quick = [matcher.credit, matcher.colour_credit, matcher.logs]
-    layers = [*matcher.emphasis_layers, *matcher.extent_layers]
+    quick = [matcher.credits, matcher.salience, matcher.colour_credit, matcher.logs]
+    layers = [matcher.kinds, *matcher.emphasis_layers, *matcher.extent_layers]
     groups = [
         {"params": quick},
         {"params": layers, "weight_decay": 0.02},
     ]
-    optimiser = torch.optim.AdamW(groups, weight_decay=0)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, [0.02, 0.01], steps, pct_start=0.1)
+    optimiser = torch.optim.AdamW(groups, weight_decay=0, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, [0.02, 0.006], steps, pct_start=0.1)
     for step in range(steps):
         tuning = matcher.tuning()
-        if step % 50 == 49:
+        if step % 100 == 99:
             trial.summarise(tuning)
-        loss = torch.zeros(())
+        loss = (
+            BATCH
+            * CREDIT_PRICE
+            * (tuning.credit + tuning.credit_if_painted)[~matcher.members].sum()
+        )
         for exercise in islice(exercises, BATCH):
             sizes = STRATA.diff()
             rough, full = trial.costs(
@@ -160,10 +170,9 @@ def fit(
 @torch.no_grad()
 def recall(tuning: Tuning, trial: Trial, tests: Iterable[Exercise]) -> dict[str, tuple[float, ...]]:
     """For each style, top 1, 5 and 20, then the first pass's top 1 and 20."""
-    trial.summarise(tuning)
     hits = defaultdict(list)
     for test in tests:
-        rough, full = trial.costs(tuning, test, torch.arange(400))
+        rough, full = trial.costs(tuning, test, torch.arange(300))
         rank, rough_rank = int((full < full[0]).sum()), int((rough < rough[test.goal]).sum())
         hits[test.style].append((rank < 1, rank < 5, rank < 20, rough_rank < 1, rough_rank < 20))
     return {style: tuple(np.mean(rows, axis=0)) for style, rows in hits.items()}

@@ -3,16 +3,25 @@
 import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import product
 from pathlib import Path
 
 import numpy as np
+from torch import Tensor
+from torch.nn import functional
 
-from sketchscape import Filters, Library, Sketch, parse_sketch
-from sketchscape.evaluation.masks import as_label_map, read_mask
-from sketchscape.grids import UNPAINTED, Bytes, Floats
+from sketchscape import Sketch, parse_sketch
+from sketchscape.evaluation.masks import as_label_map
+from sketchscape.grids import BLOCKS, CELLS, PIXELS, UNPAINTED, Bytes, Floats
+from sketchscape.labelling import MODELS
+from sketchscape.pictures import open_picture
 from sketchscape.sketching.simulate import STYLES, simulate_sketch
-from sketchscape.storage import photos
-from sketchscape.storage.database import Database
+from sketchscape.storage import packing
+from sketchscape.storage.photos import describe
+from training.colours import add_shadow, as_photos, split_by_colour
+from training.files import load
+from training.photos import find_photos
 
 DRAWN = Path(__file__).with_name("drawn.tsv")
 
@@ -27,7 +36,6 @@ class Gallery:
     truths: dict[int, Bytes] = field(default_factory=dict)
     """Label maps to simulate sketches from, by the photo's place."""
     drawn: dict[int, Sketch] = field(default_factory=dict)
-    held_out: set[int] = field(default_factory=set)
 
 
 @dataclass(frozen=True)
@@ -38,53 +46,63 @@ class Exercise:
     sketch: Sketch
 
 
-def load_galleries(data: Path, work: Path) -> list[Gallery]:
-    """Label the masked scenes and the unlabelled landscapes, in a library kept in `work`."""
-    scenes, landscapes = data / "masked" / "siftflow", data / "unlabelled"
-    drawn = dict(_drawn_sketches())
-    galleries = []
-    with Library(work) as library:
-        library.index(scenes / "photos", landscapes, jobs=1)
-        for folder in (scenes, landscapes):
-            found = sorted(
-                library.newest(len(library), Filters(folder)), key=lambda match: match.path
-            )
-            ids = np.array([match.photo.id for match in found])
-            with Database(work).reading() as db:
-                probabilities = photos.load_probabilities(db, ids)
-                gallery = Gallery(
-                    probabilities.reshape(*probabilities.shape[:2], -1),
-                    photos.load_colour_maps(db, ids),
-                )
-                label_maps = photos.load_label_maps(db, ids)
-            for place, stem in enumerate(match.path.stem for match in found):
-                if folder == scenes:
-                    gallery.truths[place] = as_label_map(
-                        read_mask(folder / "masks" / f"{stem}.png")
-                    )
-                elif stem in drawn:
-                    gallery.drawn[place] = drawn[stem]
-                else:
-                    gallery.truths[place] = label_maps[place]
-                # The network's own held-out tenth, and as many again.
-                if zlib.crc32(stem.encode()) % 5 == 0:
-                    gallery.held_out.add(place)
-            galleries.append(gallery)
-    return galleries
+def load_galleries(data: Path, work: Path) -> tuple[list[Gallery], list[Gallery]]:
+    """The masked scenes and the unlabelled landscapes to practise on, and those held out.
+
+    A photo that was only ever a rival would be learned as one, so the two share none.
+    """
+    photos, drawn = find_photos(data), dict(_drawn_sketches())
+    pixels, targets = load(work / "photos.npy"), load(work / "targets.npy")
+    practice: list[Gallery] = []
+    held_out: list[Gallery] = []
+    for source, galleries in product(("siftflow", "unlabelled"), (practice, held_out)):
+        # The network's own held-out tenth, and as many again.
+        numbers = [
+            number
+            for number, photo in enumerate(photos)
+            if photo.source == source
+            and (zlib.crc32(photo.path.stem.encode()) % 5 == 0) == (galleries is held_out)
+        ]
+        gallery = _labelled([photos[number].path for number in numbers])
+        for place, number in enumerate(numbers):
+            photo = photos[number]
+            if photo.mask_path:
+                gallery.truths[place] = as_label_map(photo.mask())
+            elif photo.path.stem in drawn:
+                gallery.drawn[place] = drawn[photo.path.stem]
+            else:  # The network's own label map would teach the matcher to trust it blindly.
+                gallery.truths[place] = _taught_label_map(targets[number], pixels[number])
+        galleries.append(gallery)
+    return practice, held_out
+
+
+def _labelled(paths: list[Path]) -> Gallery:
+    """The photos as a library would hold them."""
+    model = MODELS["network"]
+    records = [describe(open_picture(path), model, b"", datetime.now()) for path in paths]
+    probabilities = packing.unpack_probabilities([(one.present, one.planes) for one in records])
+    colour_maps = packing.unpack_bytes([one.colour_map for one in records], -1, BLOCKS, BLOCKS)
+    return Gallery(probabilities.reshape(*probabilities.shape[:2], -1), colour_maps)
+
+
+def _taught_label_map(target: Tensor, pixels: Tensor) -> Bytes:
+    cells = functional.avg_pool2d(as_photos(pixels[None]), PIXELS // CELLS)
+    probabilities = add_shadow(split_by_colour((target[None] / 255).square(), cells), cells)
+    return probabilities[0].argmax(0).byte().numpy()
 
 
 def exercises(galleries: list[Gallery], random: np.random.Generator) -> Iterator[Exercise]:
-    """An endless, mixed supply of sketches of the photos that are not held out."""
-    styles = [*STYLES, "memory", "boxes", "words"]
+    """An endless, mixed supply of sketches."""
+    styles = [*STYLES, *2 * ["memory", "boxes"]]
     scenes, landscapes = galleries
     sources: list[tuple[int, Mapping[int, Bytes | Sketch], float]] = [
-        (0, scenes.truths, 0.45),
-        (1, landscapes.truths, 0.15),
+        (0, scenes.truths, 0.5),
+        (1, landscapes.truths, 0.25),
         # Unlike a label map, a drawn sketch disagrees with the network as a user would.
-        (1, {place: sketch.labels for place, sketch in landscapes.drawn.items()}, 0.15),
-        (1, landscapes.drawn, 0.25),
+        (1, {place: sketch.labels for place, sketch in landscapes.drawn.items()}, 0.1),
+        (1, landscapes.drawn, 0.15),
     ]
-    goals = [sorted(set(known) - galleries[gallery].held_out) for gallery, known, _ in sources]
+    goals = [list(known) for _, known, _ in sources]
     while True:
         choice = random.choice(len(sources), p=[share for _, _, share in sources])
         gallery, known, _ = sources[choice]
@@ -99,14 +117,13 @@ def exercises(galleries: list[Gallery], random: np.random.Generator) -> Iterator
 
 
 def tests(galleries: list[Gallery], random: np.random.Generator) -> Iterator[Exercise]:
-    """Sketches in each style of the photos that are held out."""
+    """Sketches in each style."""
     scenes, landscapes = galleries
-    for goal in sorted(scenes.held_out):
+    for goal, truth in scenes.truths.items():
         for style in STYLES:
-            if not (sketch := simulate_sketch(scenes.truths[goal], style, random)).is_blank:
+            if not (sketch := simulate_sketch(truth, style, random)).is_blank:
                 yield Exercise(0, goal, style, sketch)
-    for goal in sorted(landscapes.held_out & set(landscapes.drawn)):
-        sketch = landscapes.drawn[goal]
+    for goal, sketch in landscapes.drawn.items():
         yield Exercise(1, goal, "drawn", Sketch(sketch.labels))
         if sketch.colour_regions():
             yield Exercise(1, goal, "coloured", sketch)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sketchscape.grids import PATCHES, UNPAINTED, Bytes, Floats
-from sketchscape.labels import BUILT_IN, FIRST_TAUGHT_CODE, LABELS, Label
+from sketchscape.labels import FIRST_TAUGHT_CODE, MEMBERSHIP, Label
 from sketchscape.learning.outlines import Outlines, outline, sameness, vagueness
 from sketchscape.matching.ranking import Candidates, Ranking
 from sketchscape.matching.tolerant import Scorer
@@ -32,13 +32,7 @@ Sketches of different simple scenes are often nine tenths alike.
 """
 _RECALLED = 12
 
-_MEMBER_SHARES = np.array(
-    [
-        [(label.code in brush.members) / len(brush.members) for brush in BUILT_IN]
-        for label in LABELS
-    ],
-    np.float32,
-)
+_MEMBER_SHARES = MEMBERSHIP.T / MEMBERSHIP.sum(axis=1)
 
 
 def rank(
@@ -61,12 +55,14 @@ def rank(
         return candidates.ranked(ids, scorer.scores(costs), top), set()
 
     grids = finds.grids[chosen]
-    own, other_areas = scorer.evidence(recalled)
+    own = scorer.evidence(recalled)
     is_owner = (owners == np.arange(len(recalled))[:, None]).astype(np.float32)
-    amended = _amended(own, scorer.labels, grids[:, : PATCHES**2], is_owner)
-    usual = scorer.costs_given(recalled, own, other_areas)
+    amended = own._replace(
+        credit=_amended(own.credit, scorer.labels, grids[:, : PATCHES**2], is_owner)
+    )
+    usual = scorer.costs_given(recalled, own)
     # The amended map is as likely to be what the user has in mind as the photo's own.
-    lowered = np.log(2) - np.logaddexp(-usual, -scorer.costs_given(recalled, amended, other_areas))
+    lowered = np.log(2) - np.logaddexp(-usual, -scorer.costs_given(recalled, amended))
     unremembered = max(np.count_nonzero(candidates.allowed) / finds.photo_count - 1, 0)
     lowered -= np.log1p(min(HABIT * unremembered, MOST_HABIT))
     counts = np.interp(likeness[chosen], SIMILAR_SKETCH, (0, 1))

@@ -1,4 +1,4 @@
-"""Comparing a sketch with photos under each likely zoom and shift, of all of it and of a label."""
+"""Comparing a sketch with photos under each likely zoom and shift."""
 
 from typing import Any
 
@@ -6,12 +6,12 @@ import numpy as np
 
 from sketchscape.grids import PATCHES, Floats
 from sketchscape.matching.emphasis import Emphasis
-from sketchscape.matching.evidence import doubt
+from sketchscape.matching.evidence import Evidence, doubt
 from sketchscape.matching.extents import Extents
 from sketchscape.matching.tuning import Array, Tuning
 
-SHIFTS = np.arange(-3, 4, dtype=np.float32) * 0.75
-"""Along each axis, in patches."""
+SHIFTS = np.arange(-2, 3, dtype=np.float32)
+"""Along each axis, in patches. Finer steps, or a shift for each label, rank no better."""
 ZOOMS = np.exp(np.array([-0.14, 0, 0.14], np.float32))
 
 _NEGLIGIBLE = 30  # nats; odds any smaller would only make for slow, subnormal floats
@@ -47,18 +47,14 @@ class Alignment:
         self._extents = Extents(tuning, emphasis, xp)
         self._on_doubt = placed(emphasis.on_doubt, xp)
         self._on_credit = placed(emphasis.on_credit, xp)
+        [self._on_edges] = placed(emphasis.on_edges[None], xp)
 
-    def cost(self, credit: Array, other_areas: Array) -> Array:
-        """How unlikely, in nats, each photo makes the sketch, from (labels, photos, 256) credit."""
+    def cost(self, evidence: Evidence) -> Array:
+        """How unlikely, in nats, each photo makes the sketch."""
         tuning, xp = self._tuning, self._xp
-        doubts = doubt(credit, tuning.floor, xp)
-        least, odds = self._odds(doubts @ self._on_doubt + credit @ self._on_credit)
-        slipped = (odds.reshape(-1, len(tuning.slip)) @ tuning.slip).reshape(odds.shape)
-        together, odds = self._odds(tuning.placement_cost - xp.log(slipped).sum(0))
-        extents = self._extents.cost(credit, other_areas)
-        return extents + least.sum(0) + together - xp.log(odds.sum(-1))
-
-    def _odds(self, costs: Array) -> tuple[Array, Array]:
-        """The least cost over placements, and each placement's odds against that one."""
-        least = self._xp.amin(costs, -1)
-        return least, self._xp.exp((least[..., None] - costs).clip(min=-_NEGLIGIBLE))
+        doubts = doubt(evidence.credit, tuning.floor, xp)
+        by_label = doubts @ self._on_doubt + evidence.credit @ self._on_credit
+        costs = tuning.placement_cost + by_label.sum(0) + evidence.edges @ self._on_edges
+        least = xp.amin(costs, -1)
+        odds = xp.exp((least[:, None] - costs).clip(min=-_NEGLIGIBLE))
+        return self._extents.cost(evidence) + least - xp.log(odds.sum(-1))

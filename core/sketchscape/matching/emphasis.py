@@ -23,6 +23,8 @@ class Emphasis(NamedTuple):
     """(labels, 256): the cost of the label's absence from a patch."""
     on_credit: Array
     """(labels, 256): the cost of its presence, which is never above 0 where it is painted."""
+    on_edges: Array
+    """(256,): the cost of an edge in a patch, which is below 0 where the sketch has one."""
     on_coarse_doubt: Array
     """(labels, 64), for the first pass."""
     shares: Array
@@ -80,18 +82,30 @@ def surroundings(own: Floats) -> Floats:
     for near in (*(blurred(own, scale) for scale in _SCALES), in_row, area):
         painted = near.sum(axis=0)
         cues += [2 * np.sqrt(near) - 1, 2 * np.sqrt(painted) - 1, 2 * near / (painted + 1e-4) - 1]
+    for planes in (own, own.sum(axis=0)):
+        cues += [2 * cue - 1 for cue in _neighbours(planes)]
     return np.stack(np.broadcast_arrays(*cues), axis=-1)
+
+
+def _neighbours(shares: Floats) -> list[Floats]:
+    """What is above, below and beside each patch, and the most in its column and in its row."""
+    planes = shares.reshape(-1, PATCHES, PATCHES)
+    before, after = (np.clip(np.arange(PATCHES) + step, 0, PATCHES - 1) for step in (-1, 1))
+    cues = [planes[:, before], planes[:, after], np.abs(planes[..., after] - planes[..., before])]
+    cues += [planes.max(axis, keepdims=True).repeat(PATCHES, axis) for axis in (1, 2)]
+    return [cue.reshape(shares.shape) for cue in cues]
 
 
 def emphasis(tuning: Tuning, regions: Mapping[Label, Mask], xp: Any = np) -> Emphasis:
     shares = _shares(regions, PATCHES)
     outputs = network(xp.asarray(surroundings(shares)), tuning.emphasis_layers)
-    doubt, credit, coarse = (outputs[..., index] for index in range(3))
+    doubt, credit, edges, coarse = xp.moveaxis(outputs, -1, 0)
     own = xp.asarray(shares)
     least = LEAST_EMPHASIS * own / own.sum(1)[:, None]
     return Emphasis(
         on_doubt=least + doubt * doubt / PATCHES,
         on_credit=(credit - (own > 0.5) * credit.clip(min=0)) / PATCHES,
+        on_edges=edges.sum(0) / PATCHES,
         on_coarse_doubt=blurred(least + coarse / PATCHES, xp.asarray(_PATCHES_IN_BLOCK)),
         shares=own,
         manner=xp.asarray(manner(shares)),

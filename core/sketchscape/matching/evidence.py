@@ -1,15 +1,69 @@
-"""How much a photo's probabilities cast doubt on a painted label or colour, place by place."""
+"""What a photo's probabilities say for and against the labels and colours of a sketch."""
 
-from typing import Any
+from collections.abc import Collection
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from sketchscape.grids import BLOCKS, Bytes
+from sketchscape.grids import BLOCKS, PATCHES, Bytes
+from sketchscape.labels import BUILT_IN, LABELS, Label
 from sketchscape.matching.tuning import Array, Tuning
 
 COLOUR_FLOOR = 0.1
 DOUBT_STEPS = 31
 """So few that the first pass can add up in 16-bit integers, which halves its time."""
+
+_SHADOW = BUILT_IN.by_glyph["x"].code
+_MOST_SHADOW = 0.6
+"""About the most that the network gives to shadow, out of the share of what lies in it."""
+_HAS_SIDES = np.tile(np.pad(np.ones(PATCHES - 2, np.float32), 1), PATCHES)[1:-1]
+
+
+class Evidence(NamedTuple):
+    """Some photos, as one sketch is concerned with them."""
+
+    credit: Array
+    """(labels, photos, 256): how far each patch counts as each painted label."""
+    edges: Array
+    """(photos, 256): where one thing meets another, which holds even if either is misnamed."""
+    omissions: Array
+    """(photos, built-in labels): how much the user would have had to forget of each."""
+
+
+class Witness:
+    """Gathers the evidence on a sketch's built-in labels."""
+
+    def __init__(self, tuning: Tuning, painted: Collection[Label], xp: Any = np) -> None:
+        self._tuning, self._xp = tuning, xp
+        members = {code for label in painted for code in label.members}
+        named = xp.asarray([label.code in members for label in LABELS])
+        # Snow passes for mountain, unless the user has told the two apart.
+        credit = xp.where(named, tuning.credit_if_painted, tuning.credit)
+        self._credit = credit[[label.code for label in painted]]
+        self._salience = tuning.salience * (~named) * (1 - self._credit.sum(0)).clip(min=0)
+
+    def evidence(self, probabilities: Array) -> Evidence:
+        """From (photos, built-in labels, 256) probabilities."""
+        return Evidence(
+            credit_for(self._credit, probabilities).swapaxes(0, 1),
+            edges(self._tuning.kinds @ probabilities, self._xp),
+            probabilities.mean(-1) * self._salience,
+        )
+
+
+def credit_for(brushes: Array, probabilities: Array) -> Array:
+    """Weigh (photos, labels, 256) by (brushes, labels). A dark lake is still wholly a lake."""
+    lit = 1 - probabilities[:, _SHADOW, None].clip(max=_MOST_SHADOW)
+    return (brushes @ probabilities / lit).clip(max=1)
+
+
+def edges(planes: Array, xp: Any = np) -> Array:
+    """How much (photos, planes, 256) change across each patch: (photos, 256)."""
+    change = xp.zeros_like(planes[:, 0])
+    rows = 2 * PATCHES
+    change[:, 1:-1] = abs(planes[..., 2:] - planes[..., :-2]).sum(1) * xp.asarray(_HAS_SIDES)
+    change[:, PATCHES:-PATCHES] += abs(planes[..., rows:] - planes[..., :-rows]).sum(1)
+    return change / 2
 
 
 def doubt(credit: Array, floor: Array, xp: Any = np) -> Array:

@@ -4,14 +4,13 @@ A box or a stroke matches its region badly cell by cell, but still tells these t
 A second tiny network says, from how a label is drawn, how far off each may be and at what cost.
 """
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from sketchscape.grids import PATCHES
-from sketchscape.labels import LABELS, Label
 from sketchscape.matching.emphasis import PLACES, Emphasis, network
+from sketchscape.matching.evidence import Evidence
 from sketchscape.matching.tuning import Array, Tuning
 
 GAPS = 12
@@ -28,13 +27,6 @@ def _measure(planes: Array, xp: Any) -> tuple[Array, Array, Array]:
     return area, centre, xp.sqrt(moments[..., 3:] / area - centre * centre + 2e-3)
 
 
-def unpainted_areas(painted: Iterable[Label], probabilities: Array, xp: Any = np) -> Array:
-    """From (photos, 18, 256) probabilities, the area of each label that the sketch leaves out."""
-    named = {code for label in painted for code in label.members}
-    left_out = np.array([label.code not in named for label in LABELS], np.float32)
-    return probabilities @ xp.asarray(_POWERS[:, 0].copy()) * xp.asarray(left_out)
-
-
 class Extents:
     """The extents of a sketch's labels."""
 
@@ -45,19 +37,20 @@ class Extents:
         outputs = network(xp.concatenate(cues, -1), tuning.extent_layers)
         self._weights, self._slack = outputs[..., :GAPS] ** 2, outputs[..., GAPS:] ** 2
 
-    def cost(self, credit: Array, others: Array) -> Array:
-        """In nats, from (labels, photos, 256) credit and the photos' `unpainted_areas`."""
-        xp = self._xp
-        # Squared, or a little doubt everywhere would add up to a region.
-        area, centre, spread = _measure(credit * credit, xp)
+    def cost(self, evidence: Evidence) -> Array:
+        """In nats, for each photo."""
+        xp, credit, omissions = self._xp, evidence.credit, evidence.omissions
+        # Raised to a power, or a little doubt everywhere would add up to a region.
+        area, centre, spread = _measure(credit * xp.sqrt(credit + 1e-6), xp)
         sizes = xp.log(xp.concatenate([area / self._area, spread / self._spread], -1))
         offset = 3 * (centre - self._centre)
+        forgotten = xp.stack([xp.amax(omissions, -1), omissions.sum(-1)], -1)
         gaps = [
             sizes,
             -sizes,
             xp.abs(offset),
             xp.abs(offset - (area * offset).sum(0) / area.sum(0)),  # less the whole scene's
-            6 * xp.broadcast_to(xp.stack([xp.amax(others, -1), others.sum(-1)], -1), offset.shape),
+            6 * xp.broadcast_to(forgotten, offset.shape),
         ]
         excess = (xp.concatenate(gaps, -1) - self._slack).clip(min=0)
         return (self._weights * xp.log(1 + excess * excess)).sum((0, 2))

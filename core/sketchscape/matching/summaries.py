@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sketchscape.grids import CELLS, Bytes, Floats, Ints
-from sketchscape.labels import BUILT_IN, LABELS
-from sketchscape.matching.evidence import as_bytes, coarse_doubt, colour_doubt
+from sketchscape.labels import LABELS, MEMBERSHIP
+from sketchscape.matching.evidence import as_bytes, coarse_doubt, colour_doubt, credit_for
 from sketchscape.matching.tuning import bundled_tuning, tuning_id
 from sketchscape.storage import photos
 from sketchscape.storage.derived import Segment
@@ -20,9 +20,6 @@ ZONES = 4
 
 _ZONE_OF_CELL = (
     np.arange(ZONES**2).reshape(ZONES, ZONES).repeat(CELLS // ZONES, 0).repeat(CELLS // ZONES, 1)
-)
-_MEMBERSHIP = np.array(
-    [[label.code in brush.members for label in LABELS] for brush in BUILT_IN], np.uint16
 )
 
 
@@ -49,8 +46,8 @@ def summarise_labels(probabilities: Floats, label_maps: Bytes) -> Segment:
     """Each built-in brush's "doubt", (brushes, 64, photos), and "areas", (brushes, 16, photos)."""
     tuning = bundled_tuning()
     planes = probabilities.reshape(len(probabilities), len(LABELS), -1)
-    doubt = as_bytes(coarse_doubt(tuning, tuning.credit @ planes))
-    areas = _MEMBERSHIP @ np.array([zone_areas(grid, len(LABELS)) for grid in label_maps])
+    doubt = as_bytes(coarse_doubt(tuning, credit_for(tuning.credit, planes)))
+    areas = MEMBERSHIP @ np.array([zone_areas(grid, len(LABELS)) for grid in label_maps])
     return {"doubt": np.moveaxis(doubt, 0, -1), "areas": np.moveaxis(areas, 0, -1)}
 
 

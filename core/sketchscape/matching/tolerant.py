@@ -5,12 +5,12 @@ A first pass over 8x8 summaries picks a shortlist, which is then aligned with th
 
 import numpy as np
 
-from sketchscape.grids import PATCHES, Floats, Ints, batches
+from sketchscape.grids import Floats, Ints, batches
 from sketchscape.labels import FIRST_TAUGHT_CODE
 from sketchscape.matching.alignment import Alignment
 from sketchscape.matching.catalogue import Catalogue
 from sketchscape.matching.emphasis import colour_emphasis, emphasis
-from sketchscape.matching.extents import unpainted_areas
+from sketchscape.matching.evidence import Evidence, Witness, edges
 from sketchscape.matching.ranking import Candidates, Ranking
 from sketchscape.matching.tuning import bundled_tuning
 from sketchscape.sketching.sketch import Sketch
@@ -22,8 +22,12 @@ _MOST_ROWS = 160
 """The first pass reads only the rows of the summaries that it weighs most."""
 _HALFWAY, _STEEPNESS = 0.17, 14
 """A smooth curve, which makes no ties: the photo meant mostly scores 0.8 to 0.9."""
-_BATCH = 64
+_BATCH = 128
 """Photos aligned at a time, so that their arrays stay in the processor's cache."""
+
+# glibc keeps twice as much spare memory as the largest block that it has freed. With less than
+# a batch needs, each would be fetched from the system anew, which slows a search by half.
+np.empty(8 << 20, np.uint8)
 
 
 def rank(sketch: Sketch, candidates: Candidates, top: int) -> Ranking:
@@ -40,14 +44,18 @@ class Scorer:
         self._tuning = tuning = bundled_tuning()
         regions, colours = sketch.label_regions(), sketch.colour_regions()
         self.labels = list(regions)
+        built_in = [label for label in regions if label.code < FIRST_TAUGHT_CODE]
+        self._witness = Witness(tuning, built_in)
         # The costs of a photo that is all that the sketch says, and of one with none of it.
         self._least = self._most = 0.0
         self._colour_costs = np.zeros(catalogue.size, np.float32)
         if regions:
             self._emphasis = emphasis(tuning, regions)
             self._alignment = Alignment(tuning, self._emphasis)
-            credit = self._emphasis.shares[:, None] * np.array([[1], [0]], np.float32)
-            self._least, self._most = self._alignment.cost(credit, np.array([[0], [1]], np.float32))
+            both = np.array([[1], [0]], np.float32)
+            credit = self._emphasis.shares[:, None] * both
+            extremes = Evidence(credit, edges(credit.swapaxes(0, 1)), 1 - both)
+            self._least, self._most = self._alignment.cost(extremes)
         if colours:
             weights = colour_emphasis(tuning, colours)
             self._colour_costs = catalogue.weighted_sum(
@@ -68,27 +76,22 @@ class Scorer:
 
     def costs(self, ids: Ints) -> Floats:
         """How unlikely, in nats, each photo makes the sketch."""
-        costs = [self.costs_given(some, *self.evidence(some)) for some in batches(ids, _BATCH)]
+        costs = [self.costs_given(some, self.evidence(some)) for some in batches(ids, _BATCH)]
         return np.concatenate(costs)
 
-    def costs_given(self, ids: Ints, credit: Floats, other_areas: Floats) -> Floats:
-        """The same, were the photos' (labels, photos, 256) credit as given."""
+    def costs_given(self, ids: Ints, evidence: Evidence) -> Floats:
+        """The same, were the evidence as given."""
         costs: Floats = self._colour_costs[ids]
-        return costs + self._alignment.cost(credit, other_areas) if credit.size else costs
+        return costs + self._alignment.cost(evidence) if self.labels else costs
 
-    def evidence(self, ids: Ints) -> tuple[Floats, Floats]:
-        """How far each patch of each photo counts as each painted label, and what else is there."""
-        probabilities = self._catalogue.probabilities(ids)
-        built_in = [label.code for label in self.labels if label.code < FIRST_TAUGHT_CODE]
-        credit = np.empty((len(self.labels), len(ids), PATCHES**2), np.float32)
-        np.matmul(
-            self._tuning.credit[built_in],
-            probabilities,
-            out=credit[: len(built_in)].swapaxes(0, 1),
-        )
-        for index in range(len(built_in), len(self.labels)):
-            credit[index] = self._catalogue.taught_probabilities(self.labels[index], ids)
-        return credit, unpainted_areas(self.labels, probabilities)
+    def evidence(self, ids: Ints) -> Evidence:
+        evidence = self._witness.evidence(self._catalogue.probabilities(ids))
+        # Taught labels come last in `labels`, as their codes are the highest.
+        taught = [
+            self._catalogue.taught_probabilities(label, ids)[None]
+            for label in self.labels[len(evidence.credit) :]
+        ]
+        return evidence._replace(credit=np.concatenate([evidence.credit, *taught]))
 
     def rough_costs(self) -> Floats:
         """The first pass's cost of every photo, by id."""

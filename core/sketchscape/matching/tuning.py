@@ -23,6 +23,12 @@ TUNING_FILE = Path(__file__).with_name("tuning.npz")
 class Tuning:
     credit: Array
     """(brushes, labels): how far a photo's label counts as the one painted."""
+    credit_if_painted: Array
+    """The same, for a photo's label that the sketch has too, in another place."""
+    salience: Array
+    """(labels,): how unlikely someone is to leave each out of a sketch."""
+    kinds: Array
+    """(kinds, labels): mixtures of labels, a change in which is an edge."""
     floor: Array
     """The credit for any label at all, so that one wrong region cannot sink a photo."""
     coarse_blur: Array
@@ -32,8 +38,6 @@ class Tuning:
     """The weights of the networks in emphasis.py and extents.py."""
     placement_cost: Array
     """(placements,): minus the log of how likely each zoom and shift is."""
-    slip: Array
-    """(shifts, shifts): how likely one label is to stray from the others."""
     colour_credit: Array
     """(colours, colours)."""
     colour_weight: Array

@@ -29,7 +29,7 @@ def _as_it_is(region: Mask, random: Random) -> Mask:
 
 
 def _box(region: Mask, random: Random) -> Mask:
-    trim = random.uniform(0, 10)
+    trim = random.uniform(0, 15)
     spans = (np.percentile(axis, [trim, 100 - trim]).round() for axis in np.nonzero(region))
     box = np.zeros_like(region)
     box[tuple(slice(int(first), int(last) + 1) for first, last in spans)] = True
@@ -110,7 +110,7 @@ def simulate_sketch(label_map: Bytes, style: str, random: Random) -> Sketch:
     manner = STYLES[style]
     recalled = _distorted(_with_families(label_map, random), manner.error, random)
     regions = _largest_regions(recalled)[: random.integers(*manner.regions, endpoint=True)]
-    grid, unsteadiness = blank_grid(), manner.error * random.uniform(0, 2.5)
+    grid, unsteadiness = blank_grid(), manner.error * max(0, random.uniform(-1, 2.5))
     for code, region in regions:
         slip = random.normal(0, unsteadiness, 2).round()
         drawn = ndimage.shift(manner.shape(region, random), slip, order=0, mode="nearest")
@@ -131,15 +131,19 @@ def _with_families(label_map: Bytes, random: Random) -> Bytes:
 
 
 def _distorted(label_map: Bytes, error: float, random: Random) -> Bytes:
-    """Shift, zoom and bend a map, and round off its fine detail."""
+    """Shift, zoom and bend a map, and round off its fine detail, each hand in its own way."""
     middle = (CELLS - 1) / 2
     zoom = np.exp(random.normal(0, 0.1 * error) + random.normal(0, 0.03 * error, (2, 1, 1)))
     shift = random.normal(0, 3.5 * error, (2, 1, 1))
-    bend = ndimage.zoom(random.normal(0, 2 * error, (2, 4, 4)), (1, CELLS / 4, CELLS / 4), order=2)
+    knots = int(random.integers(3, 7))
+    spline = ndimage.zoom(np.eye(knots), (CELLS / knots, 1), order=2)
+    bend = spline @ random.normal(0, random.uniform(1, 3.5) * error, (2, knots, knots)) @ spline.T
     source = (np.indices((CELLS, CELLS)) - middle) * zoom + middle + shift + bend
-    moved = label_map[tuple(source.round().clip(0, CELLS - 1).astype(int))]
-    codes = np.unique(moved)
-    shares = ndimage.gaussian_filter((moved == codes[:, None, None]) * 1.0, (0, 1.5, 1.5))
+    # Most people paint up to the canvas's edge, whatever has slid away from it.
+    edge = "nearest" if random.random() < 0.8 else "grid-constant"
+    moved = ndimage.map_coordinates(label_map, source, order=0, mode=edge, cval=UNPAINTED)
+    codes, blur = np.unique(moved), random.uniform(0.7, 2.5)
+    shares = ndimage.gaussian_filter((moved == codes[:, None, None]) * 1.0, blur, axes=(1, 2))
     smooth: Bytes = codes[shares.argmax(axis=0)]
     return smooth
 

@@ -72,9 +72,10 @@ def test_strokes_teach_and_not_this_strokes_refine(own_samples, samples_folder):
     photo = own_samples.photo(samples_folder / "red-pyramid.jpg")
     label = own_samples.teach_strokes("pyramid", photo, MIDDLE, NOWHERE)
     assert own_samples.found(label, photo)[MIDDLE].mean() > 0.9
-    rival = next(match.photo for match in search(own_samples, "pyramid") if match.photo != photo)
-    assert "pyramid" in rival.path.stem
+    rivals = [match.photo for match in search(own_samples, "pyramid") if match.photo != photo]
+    assert "pyramid" in rivals[0].path.stem
 
+    rival = next(rival for rival in rivals if own_samples.found(label, rival).any())
     found = own_samples.found(label, rival)
     own_samples.teach_strokes("pyramid", rival, NOWHERE, found)
     assert own_samples.found(label, rival).sum() < found.sum() / 4
