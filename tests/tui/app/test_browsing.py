@@ -113,6 +113,14 @@ async def test_filters_by_shape_date_and_folder(use, album, album_folder):
         assert user.paths == [album_folder / "trip/tall.jpg"]
 
 
+async def test_the_heading_gives_dates_as_they_were_typed(use, album):
+    async with use(album, sketch=LAKE) as user:
+        await user.type("\t")
+        for days in ("2019-06..2021", "2019", "2020-02", "..2015", "2019-06-21..2021-12-01"):
+            await user.type(f"d{days}\n")
+            assert f"Best matches  {days} " in user.rows[0]
+
+
 async def test_names_are_shown_as_harmless_text(use, album):
     async with use(album, size=(120, 40)) as user:
         for keys in ("", "\tlc", " "):

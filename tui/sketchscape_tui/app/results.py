@@ -1,6 +1,7 @@
 """The results pane: a scrolling grid of ranked thumbnails."""
 
 from dataclasses import dataclass
+from datetime import date
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,7 @@ from textual.signal import Signal
 
 from sketchscape import Library
 from sketchscape.errors import SketchscapeError
-from sketchscape.results import Filters, Photo
+from sketchscape.results import Filters, Photo, parse_period
 from sketchscape.sketching.mix import Mix
 from sketchscape_tui.app.finder import Found, Question
 from sketchscape_tui.app.geometry import Tiling, plan_tiles
@@ -180,11 +181,19 @@ class Results(Panel, can_focus=True):
 
 
 def describe(filters: Filters) -> list[str]:
-    """A few words for each filter that is set."""
+    """A few words for each filter that is set. Dates read as they are typed."""
+    first, last = _shortest(filters.since, end=0), _shortest(filters.until, end=1)
     words = [
         filters.folder and f"in {filters.folder.name or filters.folder}",
-        filters.since and f"from {filters.since}",
-        filters.until and f"to {filters.until}",
+        first if first == last else f"{first}..{last}",
         filters.orientation,
     ]
     return [phrase for phrase in words if phrase]
+
+
+def _shortest(day: date | None, end: int) -> str:
+    """The year or the month that starts (0) or ends (1) on a day, or else the day."""
+    if day is None:
+        return ""
+    year, month, whole = str(day)[:4], str(day)[:7], str(day)
+    return next(text for text in (year, month, whole) if parse_period(text)[end] == day)
