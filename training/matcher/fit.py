@@ -26,8 +26,8 @@ STRATA = torch.cat([torch.arange(16), torch.logspace(4, 10, 25, base=2).long()])
 """Bounds on places in the first pass. One photo from each stratum stands for all of it."""
 MOST_CREDIT = 0.8
 """For a look-alike, so that the label that was painted always counts for more."""
-CREDIT_PRICE = 0.003
-"""Without it, pairs of labels that seldom meet drift into being look-alikes."""
+CREDIT_PRICE = 0.004
+"""Keeps labels that seldom meet from becoming look-alikes. Colours, in few sketches, pay more."""
 
 
 def _layers(inputs: int, outputs: int, loudness: float) -> nn.ParameterList:
@@ -147,11 +147,9 @@ def fit(
         tuning = matcher.tuning()
         if step % 100 == 99:
             trial.summarise(tuning)
-        loss = (
-            BATCH
-            * CREDIT_PRICE
-            * (tuning.credit + tuning.credit_if_painted)[~matcher.members].sum()
-        )
+        credits = torch.stack([tuning.credit, tuning.credit_if_painted])[:, ~matcher.members]
+        colour_credits = tuning.colour_credit.triu(1) + tuning.colour_credit.tril(-1)
+        loss = BATCH * CREDIT_PRICE * (credits.square().sum() + 20 * colour_credits.square().sum())
         for exercise in islice(exercises, BATCH):
             sizes = STRATA.diff()
             rough, full = trial.costs(

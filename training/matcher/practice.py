@@ -93,7 +93,7 @@ def _taught_label_map(target: Tensor, pixels: Tensor) -> Bytes:
 
 def exercises(galleries: list[Gallery], random: np.random.Generator) -> Iterator[Exercise]:
     """An endless, mixed supply of sketches."""
-    styles = [*STYLES, *2 * ["memory", "boxes"]]
+    styles = [*STYLES, *2 * ["memory", "boxes"], "poured"]
     scenes, landscapes = galleries
     sources: list[tuple[int, Mapping[int, Bytes | Sketch], float]] = [
         (0, scenes.truths, 0.5),

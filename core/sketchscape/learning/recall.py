@@ -10,11 +10,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from sketchscape.grids import PATCHES, UNPAINTED, Bytes, Floats
-from sketchscape.labels import FIRST_TAUGHT_CODE, MEMBERSHIP, Label
+from sketchscape.labels import FIRST_TAUGHT_CODE, LABELS, MEMBERSHIP, Label
 from sketchscape.learning.outlines import Outlines, outline, sameness, vagueness
 from sketchscape.matching.ranking import Candidates, Ranking
 from sketchscape.matching.tolerant import Scorer
-from sketchscape.matching.tuning import bundled_tuning
 from sketchscape.sketching.sketch import Sketch
 
 HABIT = 0.18
@@ -31,8 +30,6 @@ SAME_SKETCH = (0.96, 0.995)
 Sketches of different simple scenes are often nine tenths alike.
 """
 _RECALLED = 12
-
-_MEMBER_SHARES = MEMBERSHIP.T / MEMBERSHIP.sum(axis=1)
 
 
 def rank(
@@ -55,11 +52,9 @@ def rank(
         return candidates.ranked(ids, scorer.scores(costs), top), set()
 
     grids = finds.grids[chosen]
-    own = scorer.evidence(recalled)
+    own = scorer.maps(recalled)
     is_owner = (owners == np.arange(len(recalled))[:, None]).astype(np.float32)
-    amended = own._replace(
-        credit=_amended(own.credit, scorer.labels, grids[:, : PATCHES**2], is_owner)
-    )
+    amended = _amended(own, scorer.taught, grids[:, : PATCHES**2], is_owner)
     usual = scorer.costs_given(recalled, own)
     # The amended map is as likely to be what the user has in mind as the photo's own.
     lowered = np.log(2) - np.logaddexp(-usual, -scorer.costs_given(recalled, amended))
@@ -77,13 +72,12 @@ def rank(
     return candidates.ranked(ids, scorer.scores(costs), top), raised
 
 
-def _amended(own: Floats, labels: Sequence[Label], grids: Bytes, is_owner: Floats) -> Floats:
-    """Blend (labels, photos, 256) credit with the (finds, 256) grids that each photo owns."""
-    credit_for_code = np.zeros((len(labels), UNPAINTED + 1), np.float32)
-    for row, label in zip(credit_for_code, labels, strict=True):
-        if label.code < FIRST_TAUGHT_CODE:
-            row[:FIRST_TAUGHT_CODE] = bundled_tuning().credit[label.code] @ _MEMBER_SHARES
-        row[label.code] = 1
-    votes, voters = is_owner @ credit_for_code[:, grids], is_owner @ (grids != UNPAINTED)
-    amended: Floats = (own + votes) / (1 + voters)
+def _amended(own: Floats, taught: Sequence[Label], grids: Bytes, is_owner: Floats) -> Floats:
+    """Blend the photos' `Scorer.maps` with the (finds, 256) grids that each one owns."""
+    vote_of_code = np.zeros((own.shape[1], UNPAINTED + 1), np.float32)
+    vote_of_code[: len(LABELS), :FIRST_TAUGHT_CODE] = MEMBERSHIP.T / MEMBERSHIP.sum(axis=1)
+    for plane, label in enumerate(taught, len(LABELS)):
+        vote_of_code[plane, label.code] = 1
+    votes, voters = is_owner @ vote_of_code[:, grids], is_owner @ (grids != UNPAINTED)
+    amended: Floats = (own + votes.swapaxes(0, 1)) / (1 + voters[:, None])
     return amended

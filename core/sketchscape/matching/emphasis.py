@@ -33,7 +33,7 @@ class Emphasis(NamedTuple):
     """(labels, cues): see `manner`."""
 
 
-LEAST_EMPHASIS = 2.0
+LEAST_EMPHASIS = 4.0
 """What any painted label costs a photo that lacks it, whatever the network says."""
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sketchscape.grids import BLOCKS, PATCHES, Bytes
-from sketchscape.labels import BUILT_IN, LABELS, Label
+from sketchscape.labels import BUILT_IN, FIRST_TAUGHT_CODE, LABELS, Label
 from sketchscape.matching.tuning import Array, Tuning
 
 COLOUR_FLOOR = 0.1
@@ -31,7 +31,7 @@ class Evidence(NamedTuple):
 
 
 class Witness:
-    """Gathers the evidence on a sketch's built-in labels."""
+    """Gathers the evidence on a sketch's labels, of which the taught ones come last."""
 
     def __init__(self, tuning: Tuning, painted: Collection[Label], xp: Any = np) -> None:
         self._tuning, self._xp = tuning, xp
@@ -39,15 +39,19 @@ class Witness:
         named = xp.asarray([label.code in members for label in LABELS])
         # Snow passes for mountain, unless the user has told the two apart.
         credit = xp.where(named, tuning.credit_if_painted, tuning.credit)
-        self._credit = credit[[label.code for label in painted]]
+        self._credit = credit[[label.code for label in painted if label.code < FIRST_TAUGHT_CODE]]
         self._salience = tuning.salience * (~named) * (1 - self._credit.sum(0)).clip(min=0)
 
-    def evidence(self, probabilities: Array) -> Evidence:
-        """From (photos, built-in labels, 256) probabilities."""
+    def evidence(self, maps: Array) -> Evidence:
+        """From (photos, planes, 256) probabilities: every built-in label, then the taught ones."""
+        probabilities, taught = maps[:, : len(LABELS)], maps[:, len(LABELS) :]
+        credit = self._xp.concatenate([credit_for(self._credit, probabilities), taught], 1)
+        # What lies under a taught label is that label by another name, and is not left out.
+        uncovered = (1 - taught.sum(1)).clip(min=0)[..., None] / PATCHES**2
         return Evidence(
-            credit_for(self._credit, probabilities).swapaxes(0, 1),
+            credit.swapaxes(0, 1),
             edges(self._tuning.kinds @ probabilities, self._xp),
-            probabilities.mean(-1) * self._salience,
+            (probabilities @ uncovered)[..., 0] * self._salience,
         )
 
 

@@ -20,7 +20,7 @@ _ONE_IN = 900
 """In a vast library the shortlist grows, to take about as long as the first pass."""
 _MOST_ROWS = 160
 """The first pass reads only the rows of the summaries that it weighs most."""
-_HALFWAY, _STEEPNESS = 0.17, 14
+_HALFWAY, _STEEPNESS = 0.2, 14
 """A smooth curve, which makes no ties: the photo meant mostly scores 0.8 to 0.9."""
 _BATCH = 128
 """Photos aligned at a time, so that their arrays stay in the processor's cache."""
@@ -43,14 +43,14 @@ class Scorer:
         self._catalogue = catalogue
         self._tuning = tuning = bundled_tuning()
         regions, colours = sketch.label_regions(), sketch.colour_regions()
-        self.labels = list(regions)
-        built_in = [label for label in regions if label.code < FIRST_TAUGHT_CODE]
-        self._witness = Witness(tuning, built_in)
+        self._labels = list(regions)
+        self.taught = [label for label in regions if label.code >= FIRST_TAUGHT_CODE]
         # The costs of a photo that is all that the sketch says, and of one with none of it.
         self._least = self._most = 0.0
         self._colour_costs = np.zeros(catalogue.size, np.float32)
         if regions:
             self._emphasis = emphasis(tuning, regions)
+            self._witness = Witness(tuning, regions)
             self._alignment = Alignment(tuning, self._emphasis)
             both = np.array([[1], [0]], np.float32)
             credit = self._emphasis.shares[:, None] * both
@@ -76,28 +76,25 @@ class Scorer:
 
     def costs(self, ids: Ints) -> Floats:
         """How unlikely, in nats, each photo makes the sketch."""
-        costs = [self.costs_given(some, self.evidence(some)) for some in batches(ids, _BATCH)]
+        costs = [self.costs_given(some, self.maps(some)) for some in batches(ids, _BATCH)]
         return np.concatenate(costs)
 
-    def costs_given(self, ids: Ints, evidence: Evidence) -> Floats:
-        """The same, were the evidence as given."""
+    def costs_given(self, ids: Ints, maps: Floats) -> Floats:
+        """The same, were the photos' maps as given."""
         costs: Floats = self._colour_costs[ids]
-        return costs + self._alignment.cost(evidence) if self.labels else costs
+        return costs + self._alignment.cost(self._witness.evidence(maps)) if self._labels else costs
 
-    def evidence(self, ids: Ints) -> Evidence:
-        evidence = self._witness.evidence(self._catalogue.probabilities(ids))
-        # Taught labels come last in `labels`, as their codes are the highest.
-        taught = [
-            self._catalogue.taught_probabilities(label, ids)[None]
-            for label in self.labels[len(evidence.credit) :]
-        ]
-        return evidence._replace(credit=np.concatenate([evidence.credit, *taught]))
+    def maps(self, ids: Ints) -> Floats:
+        """The (photos, planes, 256) probabilities of each built-in label, then of `taught`."""
+        built_in = self._catalogue.probabilities(ids)
+        taught = [self._catalogue.taught_probabilities(one, ids)[:, None] for one in self.taught]
+        return np.concatenate([built_in, *taught], axis=1) if taught else built_in
 
     def rough_costs(self) -> Floats:
         """The first pass's cost of every photo, by id."""
-        if not self.labels:
+        if not self._labels:
             return self._colour_costs
         weights = self._emphasis.on_coarse_doubt.copy()
         weights.flat[np.argsort(np.abs(weights), axis=None)[:-_MOST_ROWS]] = 0
-        rough = self._catalogue.weighted_sum("doubt", dict(zip(self.labels, weights, strict=True)))
+        rough = self._catalogue.weighted_sum("doubt", dict(zip(self._labels, weights, strict=True)))
         return rough + self._colour_costs

@@ -20,7 +20,7 @@ Shape = Callable[[Mask, Random], Mask]
 _SMALLEST_REGION = 40  # cells
 _MISTAKEN_FOR = {
     "m": "rtg", "r": "moa", "n": "ma", "a": "org", "o": "agr", "t": "gm", "g": "to", "d": "tgo",
-    "p": "ao", "x": "tm",
+    "p": "ao", "x": "tm", "u": "c", "c": "u",
 }  # fmt: skip
 
 
@@ -70,6 +70,21 @@ def _outline(region: Mask, random: Random) -> Mask:
     return region & ~inside
 
 
+def _stamp(region: Mask, random: Random) -> Mask:
+    """A band or a peak, as the app's tools make, which keeps little of the true shape."""
+    in_row = region.mean(axis=1)
+    is_flat = np.mean(in_row[in_row > 0] > 0.6) > random.uniform(0.3, 0.9)
+    if is_flat or in_row[0] > 0.3:
+        return np.broadcast_to(in_row[:, None] > in_row.max() / 2, region.shape)
+    rows, columns = np.nonzero(region)
+    top, base = rows.min() - random.uniform(0, 8), rows.max() + 1
+    middle = random.uniform(*sorted([columns.mean(), CELLS / 2]))
+    reach = (base - top) * random.uniform(0.8, 2)
+    corners = [(top, middle), (base, middle - reach), (base, middle + reach)]
+    peak: Mask = draw.polygon2mask(region.shape, corners)
+    return peak
+
+
 @dataclass(frozen=True)
 class Style:
     """A way of drawing."""
@@ -81,6 +96,8 @@ class Style:
     """Scales every slip of memory. At 1, a shift of 3.5 cells and a zoom of 10% are typical."""
     grid: tuple[int, int] = (CELLS, CELLS)
     """The rows and columns that it is typed in."""
+    poured: bool = False
+    """Whether each label tends to run on down the canvas until it meets the next."""
     in_words: bool = False
     """Whether only the order of the rows is kept, as in a layout, and not their heights."""
 
@@ -97,6 +114,7 @@ STYLES = {
     "bands": Style(error=0.7, grid=(BLOCKS, 1)),
     "words": Style(grid=(BLOCKS, 1), in_words=True),
     "dabs": Style(_dab, regions=(1, 4)),
+    "poured": Style(_stamp, regions=(2, 4), error=1.4, poured=True),
 }
 
 
@@ -115,6 +133,9 @@ def simulate_sketch(label_map: Bytes, style: str, random: Random) -> Sketch:
         slip = random.normal(0, unsteadiness, 2).round()
         drawn = ndimage.shift(manner.shape(region, random), slip, order=0, mode="nearest")
         grid[drawn] = _mistaken(code, random) if random.random() < 0.1 * manner.error else code
+    if manner.poured and random.random() < 0.7:
+        last_painted = np.maximum.accumulate((grid != UNPAINTED) * np.arange(CELLS)[:, None])
+        grid = np.take_along_axis(grid, last_painted, axis=0)
     if manner.grid != (CELLS, CELLS):
         grid = _typed(grid, *manner.grid)
     if manner.in_words and (rows := grid[(grid != UNPAINTED).any(axis=1)].tolist()):

@@ -6,7 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sketchscape import Library, QueryError, Sketch, parse_layout, parse_sketch
+from sketchscape.labels import BUILT_IN
 from sketchscape.matching import MATCHERS, tolerant
+from sketchscape.sketching.drawing import Cell, peak
 from sketchscape.sketching.simulate import simulate_sketch
 
 SCENES = {
@@ -56,6 +58,13 @@ def test_a_match_scores_high_and_an_unrelated_photo_low(scenes):
     scores = {match.path.stem: match.score for match in scenes.search(parse_sketch(SCENES["beam"]))}
     assert scores["beam"] > 0.85
     assert scores["bridge"] < 0.35
+
+
+def test_a_peak_over_a_lake_finds_a_lake_before_a_pyramid_of_that_shape(samples):
+    bands = parse_sketch("s\ns\ns\n.\nw\nw")
+    labels = bands.labels.copy()
+    labels[peak(bands, Cell(16, 32), 1.25)] = BUILT_IN.named("mountain").code
+    assert stems(samples.search(Sketch(labels), 1)) == ["lake-sherburne"]
 
 
 def test_most_sketches_from_memory_find_their_sample_photo(samples):

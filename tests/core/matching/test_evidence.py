@@ -1,0 +1,51 @@
+import numpy as np
+import pytest
+
+from sketchscape import parse_sketch
+from sketchscape.grids import PATCHES, one_hot, pool
+from sketchscape.labels import BUILT_IN, FIRST_TAUGHT_CODE, LABELS, Label
+from sketchscape.matching.evidence import Witness, edges
+from sketchscape.matching.tuning import bundled_tuning
+
+
+def maps(text):
+    planes = pool(one_hot(parse_sketch(text).labels, len(LABELS)), PATCHES)
+    return planes.reshape(1, len(LABELS), -1)
+
+
+def evidence(photo, *painted):
+    return Witness(bundled_tuning(), [BUILT_IN.named(name) for name in painted]).evidence(photo)
+
+
+def test_a_lake_in_shadow_counts_as_both():
+    dark_lake = 0.42 * maps("w") + 0.58 * maps("x")
+    assert evidence(dark_lake, "water", "shadow").credit == pytest.approx(1, abs=1e-5)
+
+
+def test_a_cell_corrected_to_shadow_is_no_lake():
+    assert evidence(maps("x"), "water").credit.max() < 0.2
+
+
+def test_snow_passes_for_mountain_unless_the_sketch_has_both():
+    alone = evidence(maps("n"), "mountain").credit[0].mean()
+    beside_snow = evidence(maps("n"), "mountain", "snow").credit[0].mean()
+    assert 1 > alone > 3 * beside_snow
+
+
+def test_only_what_is_not_painted_is_an_omission():
+    [omissions] = evidence(maps("uc\nwb"), "sky", "water").omissions
+    assert [LABELS[code].name for code in np.flatnonzero(omissions)] == ["building"]
+
+
+def test_what_lies_under_a_taught_label_is_no_omission():
+    sunset = Label(FIRST_TAUGHT_CODE, "1", "sunset", "#ff8700")
+    photo = np.concatenate([maps("c\nb"), maps("u\n.")[:, :1]], axis=1)
+    [omissions] = Witness(bundled_tuning(), [sunset]).evidence(photo).omissions
+    assert [LABELS[code].name for code in np.flatnonzero(omissions)] == ["building"]
+
+
+@pytest.mark.parametrize(("scene", "turn"), [("uw", np.asarray), ("u\nw", np.transpose)])
+def test_edges_lie_where_labels_meet_and_not_along_the_frame(scene, turn):
+    expected = np.zeros((PATCHES, PATCHES))
+    expected[:, 7:9] = 1
+    assert (turn(edges(maps(scene)).reshape(PATCHES, PATCHES)) == expected).all()
