@@ -20,8 +20,8 @@ _ONE_IN = 900
 """In a vast library the shortlist grows, to take about as long as the first pass."""
 _MOST_ROWS = 160
 """The first pass reads only the rows of the summaries that it weighs most."""
-_HALFWAY, _STEEPNESS = 0.2, 14
-"""A smooth curve, which makes no ties: the photo meant mostly scores 0.8 to 0.9."""
+_HALFWAY, _STEEPNESS = 0.25, 14
+"""A smooth curve, which makes no ties: the photo meant mostly scores 0.7 to 0.9."""
 _BATCH = 128
 """Photos aligned at a time, so that their arrays stay in the processor's cache."""
 
