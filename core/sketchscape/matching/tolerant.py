@@ -16,7 +16,7 @@ from sketchscape.matching.tuning import bundled_tuning
 from sketchscape.sketching.sketch import Sketch
 
 SHORTLIST = 512
-_ONE_IN = 900
+_ONE_IN = 1100
 """In a vast library the shortlist grows, to take about as long as the first pass."""
 _MOST_ROWS = 160
 """The first pass reads only the rows of the summaries that it weighs most."""
