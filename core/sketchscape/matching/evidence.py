@@ -1,11 +1,11 @@
 """What a photo's probabilities say for and against the labels and colours of a sketch."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from sketchscape.grids import BLOCKS, PATCHES, Bytes
+from sketchscape.grids import BLOCKS, PATCHES, Bytes, Mask, pool
 from sketchscape.labels import BUILT_IN, FIRST_TAUGHT_CODE, LABELS, Label
 from sketchscape.matching.tuning import Array, Tuning
 
@@ -33,7 +33,7 @@ class Evidence(NamedTuple):
 class Witness:
     """Gathers the evidence on a sketch's labels, of which the taught ones come last."""
 
-    def __init__(self, tuning: Tuning, painted: Collection[Label], xp: Any = np) -> None:
+    def __init__(self, tuning: Tuning, painted: Mapping[Label, Mask], xp: Any = np) -> None:
         self._tuning, self._xp = tuning, xp
         members = {code for label in painted for code in label.members}
         named = xp.asarray([label.code in members for label in LABELS])
@@ -41,17 +41,21 @@ class Witness:
         credit = xp.where(named, tuning.credit_if_painted, tuning.credit)
         self._credit = credit[[label.code for label in painted if label.code < FIRST_TAUGHT_CODE]]
         self._salience = tuning.salience * (~named) * (1 - self._credit.sum(0)).clip(min=0)
+        # A taught label, such as a bridge, may be made of any built-in ones and their edges.
+        self._plain = xp.asarray(np.ones(PATCHES**2, np.float32))
+        for label, region in painted.items():
+            if label.code >= FIRST_TAUGHT_CODE:
+                self._plain -= pool(region, PATCHES).ravel()
 
     def evidence(self, maps: Array) -> Evidence:
         """From (photos, planes, 256) probabilities: every built-in label, then the taught ones."""
         probabilities, taught = maps[:, : len(LABELS)], maps[:, len(LABELS) :]
         credit = self._xp.concatenate([credit_for(self._credit, probabilities), taught], 1)
-        # What lies under a taught label is that label by another name, and is not left out.
-        uncovered = (1 - taught.sum(1)).clip(min=0)[..., None] / PATCHES**2
+        plain = (self._plain - taught.sum(1)).clip(min=0)
         return Evidence(
             credit.swapaxes(0, 1),
-            edges(self._tuning.kinds @ probabilities, self._xp),
-            (probabilities @ uncovered)[..., 0] * self._salience,
+            edges(self._tuning.kinds @ probabilities, self._xp) * self._plain,
+            (probabilities @ plain[..., None])[..., 0] / PATCHES**2 * self._salience,
         )
 
 

@@ -2,10 +2,13 @@ import numpy as np
 import pytest
 
 from sketchscape import parse_sketch
-from sketchscape.grids import PATCHES, one_hot, pool
+from sketchscape.grids import CELLS, PATCHES, one_hot, pool
 from sketchscape.labels import BUILT_IN, FIRST_TAUGHT_CODE, LABELS, Label
 from sketchscape.matching.evidence import Witness, edges
 from sketchscape.matching.tuning import bundled_tuning
+
+NOWHERE = np.zeros((CELLS, CELLS), bool)
+SUNSET = Label(FIRST_TAUGHT_CODE, "1", "sunset", "#ff8700")
 
 
 def maps(text):
@@ -14,7 +17,8 @@ def maps(text):
 
 
 def evidence(photo, *painted):
-    return Witness(bundled_tuning(), [BUILT_IN.named(name) for name in painted]).evidence(photo)
+    regions = {BUILT_IN.named(name): ~NOWHERE for name in painted}
+    return Witness(bundled_tuning(), regions).evidence(photo)
 
 
 def test_a_lake_in_shadow_counts_as_both():
@@ -38,10 +42,16 @@ def test_only_what_is_not_painted_is_an_omission():
 
 
 def test_what_lies_under_a_taught_label_is_no_omission():
-    sunset = Label(FIRST_TAUGHT_CODE, "1", "sunset", "#ff8700")
     photo = np.concatenate([maps("c\nb"), maps("u\n.")[:, :1]], axis=1)
-    [omissions] = Witness(bundled_tuning(), [sunset]).evidence(photo).omissions
+    [omissions] = Witness(bundled_tuning(), {SUNSET: NOWHERE}).evidence(photo).omissions
     assert [LABELS[code].name for code in np.flatnonzero(omissions)] == ["building"]
+
+
+def test_nothing_built_in_counts_against_a_photo_where_a_taught_label_is_painted():
+    photo = np.concatenate([maps("c\nb"), maps(".")[:, :1]], axis=1)
+    found = Witness(bundled_tuning(), {SUNSET: ~NOWHERE}).evidence(photo)
+    assert not found.omissions.any()
+    assert not found.edges.any()
 
 
 @pytest.mark.parametrize(("scene", "turn"), [("uw", np.asarray), ("u\nw", np.transpose)])
