@@ -78,7 +78,7 @@ def _stamp(region: Mask, random: Random) -> Mask:
         return np.broadcast_to(in_row[:, None] > in_row.max() / 2, region.shape)
     rows, columns = np.nonzero(region)
     top, base = rows.min() - random.uniform(0, 8), rows.max() + 1
-    middle = random.uniform(*sorted([columns.mean(), CELLS / 2]))
+    middle = random.uniform(min(columns.mean(), CELLS / 2), max(columns.mean(), CELLS / 2))
     reach = (base - top) * random.uniform(0.8, 2)
     corners = [(top, middle), (base, middle - reach), (base, middle + reach)]
     peak: Mask = draw.polygon2mask(region.shape, corners)
