@@ -32,7 +32,8 @@ def main() -> None:
     torch.manual_seed(0)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    galleries, held_out = practice.load_galleries(options.data, options.work)
+    galleries = practice.load_galleries(options.data, options.work, held_out=False)
+    held_out = practice.load_galleries(options.data, options.work, held_out=True)
     matcher = Matcher()
     trial = Trial(matcher.tuning(), galleries)
     losses = []

@@ -4,7 +4,6 @@ import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -46,22 +45,21 @@ class Exercise:
     sketch: Sketch
 
 
-def load_galleries(data: Path, work: Path) -> tuple[list[Gallery], list[Gallery]]:
-    """The masked scenes and the unlabelled landscapes to practise on, and those held out.
+def load_galleries(data: Path, work: Path, *, held_out: bool) -> list[Gallery]:
+    """The masked scenes and the unlabelled landscapes to practise on, or those held out.
 
     A photo that was only ever a rival would be learned as one, so the two share none.
     """
     photos, drawn = find_photos(data), dict(_drawn_sketches())
     pixels, targets = load(work / "photos.npy"), load(work / "targets.npy")
-    practice: list[Gallery] = []
-    held_out: list[Gallery] = []
-    for source, galleries in product(("siftflow", "unlabelled"), (practice, held_out)):
+    galleries = []
+    for source in ("siftflow", "unlabelled"):
         # The network's own held-out tenth, and as many again.
         numbers = [
             number
             for number, photo in enumerate(photos)
             if photo.source == source
-            and (zlib.crc32(photo.path.stem.encode()) % 5 == 0) == (galleries is held_out)
+            and (zlib.crc32(photo.path.stem.encode()) % 5 == 0) == held_out
         ]
         gallery = _labelled([photos[number].path for number in numbers])
         for place, number in enumerate(numbers):
@@ -73,7 +71,7 @@ def load_galleries(data: Path, work: Path) -> tuple[list[Gallery], list[Gallery]
             else:  # The network's own label map would teach the matcher to trust it blindly.
                 gallery.truths[place] = _taught_label_map(targets[number], pixels[number])
         galleries.append(gallery)
-    return practice, held_out
+    return galleries
 
 
 def _labelled(paths: list[Path]) -> Gallery:

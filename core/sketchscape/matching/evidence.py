@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sketchscape.grids import BLOCKS, PATCHES, Bytes, Mask, pool
-from sketchscape.labels import BUILT_IN, FIRST_TAUGHT_CODE, LABELS, Label
+from sketchscape.labels import BUILT_IN, FIRST_TAUGHT_CODE, LABELS, MEMBERSHIP, Label
 from sketchscape.matching.tuning import Array, Tuning
 
 COLOUR_FLOOR = 0.1
@@ -35,11 +35,10 @@ class Witness:
 
     def __init__(self, tuning: Tuning, painted: Mapping[Label, Mask], xp: Any = np) -> None:
         self._tuning, self._xp = tuning, xp
-        members = {code for label in painted for code in label.members}
-        named = xp.asarray([label.code in members for label in LABELS])
+        built_in = [label.code for label in painted if label.code < FIRST_TAUGHT_CODE]
+        named = xp.asarray(MEMBERSHIP[built_in].any(axis=0))
         # Snow passes for mountain, unless the user has told the two apart.
-        credit = xp.where(named, tuning.credit_if_painted, tuning.credit)
-        self._credit = credit[[label.code for label in painted if label.code < FIRST_TAUGHT_CODE]]
+        self._credit = xp.where(named, tuning.credit_if_painted, tuning.credit)[built_in]
         self._salience = tuning.salience * (~named) * (1 - self._credit.sum(0)).clip(min=0)
         # A taught label, such as a bridge, may be made of any built-in ones and their edges.
         self._plain = xp.asarray(np.ones(PATCHES**2, np.float32))
