@@ -15,10 +15,10 @@ import numpy as np
 
 from sketchscape import Library, Sketch
 from sketchscape.grids import BLOCKS, CELLS, UNPAINTED, Bytes, batches
-from sketchscape.matching.tolerant import Scorer
+from sketchscape.search.snapshot import Snapshots
+from sketchscape.search.tolerant.scorer import Scorer
 from sketchscape.sketching.simulate import simulate_sketch
 from sketchscape.sketching.sketch import blank_grid
-from sketchscape.snapshot import Snapshots
 from sketchscape.storage.database import Database
 
 TOP = 20

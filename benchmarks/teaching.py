@@ -13,7 +13,7 @@ from skimage import draw
 
 from sketchscape import Filters, Library, parse_layout
 from sketchscape.grids import CELLS, Mask
-from sketchscape.snapshot import Snapshots
+from sketchscape.search.snapshot import Snapshots
 from sketchscape.storage.database import Database
 
 # One stroke over the thing in each concept's first three examples, placed by a model that looked

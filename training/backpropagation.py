@@ -8,7 +8,7 @@ from scipy.optimize import OptimizeResult, minimize
 
 from sketchscape.grids import Bytes, Floats
 from sketchscape.labelling.perceptron import HIDDEN_NODES, Perceptron
-from sketchscape.labels import LABELS
+from sketchscape.sketching.labels import LABELS
 
 CONVERGED = 0.05
 """The error at which the thesis stops training."""

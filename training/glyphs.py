@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from sketchscape.labels import BUILT_IN, LABELS
+from sketchscape.sketching.labels import BUILT_IN, LABELS
 
 
 def codes(glyphs: str) -> list[int]:

@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from sketchscape.evaluation.masks import MASK_CLASSES
 from sketchscape.grids import stretch
-from sketchscape.labels import LABELS
+from sketchscape.sketching.labels import LABELS
 from training import clusters
 from training.colours import as_photos, normalise
 from training.files import batches, load, new_array

@@ -16,8 +16,8 @@ from sketchscape.labelling import MODELS, WEIGHTS
 from sketchscape.labelling.base import Labeller
 from sketchscape.labelling.features import cell_features
 from sketchscape.labelling.histogram import BINS, colour_bins
-from sketchscape.labels import BUILT_IN, OTHER, TEXTURES
 from sketchscape.pictures import open_picture
+from sketchscape.sketching.labels import BUILT_IN, OTHER, TEXTURES
 from training.backpropagation import train
 from training.photos import Photo, find_photos
 

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from sketchscape.labelling.base import FEATURES
-from sketchscape.labels import LABELS
+from sketchscape.sketching.labels import LABELS
 from training.colours import normalise
 
 BACKBONE = "mobilenetv3_large_100.ra_in1k"

@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from sketchscape.evaluation.masks import MASK_CLASSES
 from sketchscape.grids import CELLS, PIXELS
-from sketchscape.labels import LABELS
+from sketchscape.sketching.labels import LABELS
 from training.colours import as_photos
 from training.files import batches, load, new_array
 from training.glyphs import allowed, allowed_table

@@ -11,7 +11,7 @@ from benchmarks.methods.page import Tables, table
 from benchmarks.methods.scenes import Points, Scene, cell_accuracy, joined, label_maps, points_of
 from benchmarks.methods.study import Study
 from sketchscape.grids import UNPAINTED, Bytes
-from sketchscape.labels import BUILT_IN, LABELS
+from sketchscape.sketching.labels import BUILT_IN, LABELS
 from sketchscape.sketching.simulate import simulate_sketch
 from sketchscape.sketching.sketch import Sketch, blank_grid
 from training.backpropagation import train

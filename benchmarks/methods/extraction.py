@@ -12,8 +12,8 @@ from benchmarks.methods.study import Study
 from sketchscape.grids import CELLS, PATCHES, UNPAINTED, Bytes, Floats, stretch
 from sketchscape.labelling import DEFAULT_LABELLER, MODELS
 from sketchscape.labelling.features import NAMES
-from sketchscape.labels import BUILT_IN, Label
-from sketchscape.learning.extraction import (
+from sketchscape.sketching.labels import BUILT_IN, Label
+from sketchscape.teaching.extraction import (
     CLUSTERS,
     Extraction,
     discriminant_space,

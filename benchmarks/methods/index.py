@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from sketchscape.grids import Bytes, Floats, Mask
-from sketchscape.labels import BUILT_IN, Label
-from sketchscape.matching.exact import similarity
+from sketchscape.search.exact import similarity
+from sketchscape.sketching.labels import BUILT_IN, Label
 from sketchscape.sketching.sketch import Sketch
 
 Example = tuple[Sketch, int]

@@ -10,7 +10,7 @@ from benchmarks.methods.page import Tables, table
 from benchmarks.methods.scenes import Points, Scene, cell_accuracy, joined, label_maps, points_of
 from benchmarks.methods.study import Study
 from sketchscape.grids import UNPAINTED, Bytes, Ints
-from sketchscape.labels import LABELS
+from sketchscape.sketching.labels import LABELS
 from sketchscape.sketching.sketch import Sketch
 from training.backpropagation import train
 

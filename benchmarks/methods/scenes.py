@@ -12,8 +12,8 @@ from sketchscape.evaluation import masks
 from sketchscape.grids import CELLS, UNPAINTED, Bytes, Floats, Ints, Mask
 from sketchscape.labelling.features import cell_features
 from sketchscape.labelling.perceptron import Perceptron
-from sketchscape.labels import FAMILIES
 from sketchscape.pictures import Picture, open_picture
+from sketchscape.sketching.labels import FAMILIES
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,9 +3,10 @@
 from sketchscape.errors import LibraryError, PictureError, QueryError, SketchscapeError
 from sketchscape.indexing.reports import IndexReport, Problem, Progress, Status
 from sketchscape.labelling.photo import label_photo
-from sketchscape.labels import Label, Vocabulary
 from sketchscape.library import Library
-from sketchscape.results import Filters, Match, Photo
+from sketchscape.results import Match, Photo
+from sketchscape.sketching.filters import Filters
+from sketchscape.sketching.labels import Label, Vocabulary
 from sketchscape.sketching.layout import parse_layout
 from sketchscape.sketching.mix import Mix, parse_mix
 from sketchscape.sketching.sketch import Sketch

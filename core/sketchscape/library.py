@@ -12,23 +12,25 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from sketchscape import locations, searching
-from sketchscape.colours import NAMED_COLOURS, colour_cells
+from sketchscape import locations
 from sketchscape.errors import LibraryError
 from sketchscape.grids import CELLS, Bytes, Ints, Mask
 from sketchscape.indexing.reports import Folder, IndexReport, Progress, Status
 from sketchscape.labelling import DEFAULT_LABELLER, Model, model_named
 from sketchscape.labelling.photo import label_photo
-from sketchscape.labels import Label, Vocabulary
-from sketchscape.learning import corrections, finds, lessons, taught
-from sketchscape.learning.taught import TaughtLabel
-from sketchscape.matching import bursts
-from sketchscape.results import Filters, Match, Photo
+from sketchscape.results import Match, Photo
+from sketchscape.search import bursts
+from sketchscape.search import engine as searching
+from sketchscape.search.snapshot import Snapshots
+from sketchscape.sketching.colours import NAMED_COLOURS, colour_cells
+from sketchscape.sketching.filters import Filters
+from sketchscape.sketching.labels import Label, Vocabulary
 from sketchscape.sketching.mix import Mix
 from sketchscape.sketching.sketch import Sketch, blank_grid
-from sketchscape.snapshot import Snapshots
-from sketchscape.storage import listing, photos, places
+from sketchscape.storage import corrections, finds, listing, photos, places
 from sketchscape.storage.database import Database
+from sketchscape.teaching import lessons, taught
+from sketchscape.teaching.taught import TaughtLabel
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -132,7 +134,7 @@ class Library:
         report = run.index(folders, labeller, relabel, exclude, clear_excludes)
         if not report.stopped:
             if self.taught():
-                from sketchscape.learning.teaching import refit_outdated
+                from sketchscape.teaching.teaching import refit_outdated
 
                 refit_outdated(self._database, self._model)
             self._snapshots.save()
@@ -242,7 +244,7 @@ class Library:
 
     def teach(self, name: str, with_it: PathLike, without_it: PathLike | None = None) -> Label:
         """Learn a new label from a folder of photos that show it, and perhaps one of others."""
-        from sketchscape.learning import teaching
+        from sketchscape.teaching import teaching
 
         label = teaching.teach(self._database, self._model, name, with_it, without_it)
         self._snapshots.save()
@@ -250,7 +252,7 @@ class Library:
 
     def teach_strokes(self, name: str, photo: Photo, yes: Mask, no: Mask) -> Label:
         """Learn or refine a label from (64, 64) masks, which replace this photo's earlier ones."""
-        from sketchscape.learning import teaching
+        from sketchscape.teaching import teaching
 
         label = teaching.teach_strokes(self._database, self._model, name, photo, yes, no)
         self._snapshots.save()

@@ -17,8 +17,9 @@ from sketchscape import (
     parse_layout,
     parse_mix,
 )
-from sketchscape.matching import MATCHERS, exact
-from sketchscape.results import parse_period
+from sketchscape.search import exact
+from sketchscape.search.matchers import MATCHERS
+from sketchscape.sketching.filters import parse_period
 
 LAKE = parse_layout("sky / mountain / water")
 BURST = {"burst-0", "burst-1", "burst-2"}

@@ -4,7 +4,7 @@ from PIL import Image
 from sketchscape.grids import UNPAINTED
 from sketchscape.labelling.histogram import HistogramLabeller
 from sketchscape.labelling.perceptron import PerceptronLabeller
-from sketchscape.labels import BUILT_IN
+from sketchscape.sketching.labels import BUILT_IN
 from training.papers import make_weights, teaching_map, texture_counts
 from training.photos import find_photos
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from sketchscape.matching.tuning import TUNING_FILE, Tuning
+from sketchscape.search.tolerant.tuning import TUNING_FILE, Tuning
 from training.matcher import practice
 from training.matcher.fit import Matcher, Trial, fit, recall
 

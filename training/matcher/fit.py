@@ -8,14 +8,19 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from sketchscape.colours import NAMED_COLOURS
 from sketchscape.grids import BLOCKS, PATCHES
-from sketchscape.labels import LABELS, MEMBERSHIP
-from sketchscape.matching import evidence
-from sketchscape.matching.alignment import SHIFTS, ZOOMS, Alignment
-from sketchscape.matching.emphasis import colour_emphasis, emphasis, gaussian_blur, surroundings
-from sketchscape.matching.extents import GAPS
-from sketchscape.matching.tuning import Tuning
+from sketchscape.search.tolerant import evidence
+from sketchscape.search.tolerant.alignment import SHIFTS, ZOOMS, Alignment
+from sketchscape.search.tolerant.emphasis import (
+    colour_emphasis,
+    emphasis,
+    gaussian_blur,
+    surroundings,
+)
+from sketchscape.search.tolerant.extents import GAPS
+from sketchscape.search.tolerant.tuning import Tuning
+from sketchscape.sketching.colours import NAMED_COLOURS
+from sketchscape.sketching.labels import LABELS, MEMBERSHIP
 from training.matcher.practice import Exercise, Gallery
 
 HIDDEN = 64

@@ -14,7 +14,8 @@ from sketchscape.grids import Ints
 from sketchscape.indexing.reports import Problem, Progress
 from sketchscape.library import Library
 from sketchscape.pictures import open_picture
-from sketchscape.results import Filters, Photo
+from sketchscape.results import Photo
+from sketchscape.sketching.filters import Filters
 from sketchscape.sketching.sketch import Sketch
 from sketchscape.sketching.text import read_sketch
 

@@ -8,7 +8,7 @@ from PIL import Image
 
 from sketchscape.errors import SketchscapeError
 from sketchscape.grids import CELLS, UNPAINTED, Bytes, Ints, Mask, stretch
-from sketchscape.labels import BUILT_IN, LABELS
+from sketchscape.sketching.labels import BUILT_IN, LABELS
 
 DARK = 25
 """`shadow` is right for any cell that is darker than this, out of 255."""

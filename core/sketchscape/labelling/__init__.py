@@ -9,7 +9,7 @@ import xxhash
 
 from sketchscape.errors import SketchscapeError, unknown
 from sketchscape.labelling.base import Labeller
-from sketchscape.labels import BUILT_IN, FIRST_TAUGHT_CODE, LABELS, Label
+from sketchscape.sketching.labels import BUILT_IN, FIRST_TAUGHT_CODE, LABELS, Label
 
 WEIGHTS = Path(__file__).parent / "weights"
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from sketchscape.grids import CELLS, Bytes, Ints, one_hot, pool
 from sketchscape.labelling.base import Labelling
-from sketchscape.labels import LABELS, OTHER, TEXTURES
+from sketchscape.sketching.labels import LABELS, OTHER, TEXTURES
 
 BINS = 32
 """The number of bins along each of red, green and blue."""

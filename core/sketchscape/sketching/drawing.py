@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchscape.grids import CELLS, UNPAINTED, Mask
-from sketchscape.labels import BUILT_IN, Vocabulary
+from sketchscape.sketching.labels import BUILT_IN, Vocabulary
 from sketchscape.sketching.sketch import Sketch
 
 _SKY = BUILT_IN.named("sky")

@@ -4,9 +4,9 @@ from collections import deque
 from enum import StrEnum
 
 from sketchscape.grids import CELLS, UNPAINTED, Mask
-from sketchscape.labels import Vocabulary
 from sketchscape.sketching import drawing
 from sketchscape.sketching.drawing import Cell, Ink
+from sketchscape.sketching.labels import Vocabulary
 from sketchscape.sketching.sketch import Sketch
 
 BRUSH_SIZES = (1, 3, 5, 9, 13, 17, 25)

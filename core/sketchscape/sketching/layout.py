@@ -4,10 +4,10 @@ from collections import deque
 
 import numpy as np
 
-from sketchscape.colours import COLOURS
 from sketchscape.errors import QueryError, located, unknown
 from sketchscape.grids import CELLS, UNPAINTED, stretch
-from sketchscape.labels import BUILT_IN, OTHER, Vocabulary, canonical_name
+from sketchscape.sketching.colours import COLOURS
+from sketchscape.sketching.labels import BUILT_IN, OTHER, Vocabulary, canonical_name
 from sketchscape.sketching.sketch import Sketch
 
 MAX_LAYOUT_LENGTH = 100_000

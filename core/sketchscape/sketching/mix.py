@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from sketchscape.errors import QueryError, located
-from sketchscape.labels import BUILT_IN, Label, Vocabulary
+from sketchscape.sketching.labels import BUILT_IN, Label, Vocabulary
 
 MAX_MIX_LENGTH = 2000
 _TERM = re.compile(r"([^=,;]*)=\s*([^\s,;%]*)\s*(%?)[\s,;]*")

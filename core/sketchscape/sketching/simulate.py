@@ -10,7 +10,7 @@ from skimage import draw, measure
 
 from sketchscape.errors import QueryError, unknown
 from sketchscape.grids import BLOCKS, CELLS, UNPAINTED, Bytes, Mask, one_hot, stretch
-from sketchscape.labels import BUILT_IN, FAMILIES, FIRST_TAUGHT_CODE, OTHER
+from sketchscape.sketching.labels import BUILT_IN, FAMILIES, FIRST_TAUGHT_CODE, OTHER
 from sketchscape.sketching.sketch import Sketch, blank_grid
 
 Random = np.random.Generator

@@ -5,10 +5,10 @@ from typing import Self
 
 import numpy as np
 
-from sketchscape.colours import COLOURS
 from sketchscape.errors import QueryError
 from sketchscape.grids import CELLS, UNPAINTED, Bytes, Mask
-from sketchscape.labels import BUILT_IN, Label, Vocabulary
+from sketchscape.sketching.colours import COLOURS
+from sketchscape.sketching.labels import BUILT_IN, Label, Vocabulary
 
 
 def blank_grid() -> Bytes:

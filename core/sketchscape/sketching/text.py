@@ -7,10 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
-from sketchscape.colours import COLOURS
 from sketchscape.errors import QueryError, located, unknown
 from sketchscape.grids import CELLS, UNPAINTED, Bytes, stretch
-from sketchscape.labels import BUILT_IN, FIRST_TAUGHT_CODE, OTHER, Vocabulary
+from sketchscape.sketching.colours import COLOURS
+from sketchscape.sketching.labels import BUILT_IN, FIRST_TAUGHT_CODE, OTHER, Vocabulary
 from sketchscape.sketching.sketch import Sketch, blank_grid
 from sketchscape.textfiles import MAX_TEXT_BYTES, read_text
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from sketchscape.grids import CELLS, PATCHES, Bytes, Floats, Mask, pool
 from sketchscape.labelling.base import FEATURES, SCENE_FEATURES, Features
-from sketchscape.labels import LABELS, OTHER
+from sketchscape.sketching.labels import LABELS, OTHER
 
 _NEGLIGIBLE = 0.01
 _LEVELS = 15

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sketchscape import colours
 from sketchscape.errors import LibraryError
 from sketchscape.grids import BLOCKS, PATCHES, Bytes, Floats, Ints, Mask
 from sketchscape.labelling import Model
 from sketchscape.labelling.base import Features
 from sketchscape.results import Photo
+from sketchscape.sketching import colours
 from sketchscape.storage import packing
 
 if TYPE_CHECKING:

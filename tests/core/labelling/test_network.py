@@ -9,9 +9,9 @@ import skimage
 from PIL import Image, ImageDraw, ImageEnhance
 
 from sketchscape.labelling import MODELS
-from sketchscape.labels import BUILT_IN, LABELS
 from sketchscape.locations import sample_photos
 from sketchscape.pictures import open_picture
+from sketchscape.sketching.labels import BUILT_IN, LABELS
 
 NETWORK = MODELS["network"]
 SCIKIT_PHOTOS = Path(skimage.__file__).parent / "data"

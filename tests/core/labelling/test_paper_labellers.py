@@ -9,8 +9,8 @@ import pytest
 from sketchscape.labelling import MODELS
 from sketchscape.labelling.histogram import HistogramLabeller
 from sketchscape.labelling.perceptron import Perceptron, PerceptronLabeller
-from sketchscape.labels import BUILT_IN, LABELS
 from sketchscape.pictures import open_picture
+from sketchscape.sketching.labels import BUILT_IN, LABELS
 
 SAMPLES = Path(__file__).parents[3] / "sample_library"
 NAMES = ["perceptron", "histogram"]

@@ -5,10 +5,10 @@ from skimage.measure import label as connected_parts
 
 from sketchscape import Label, Sketch, Vocabulary, parse_layout, parse_sketch
 from sketchscape.grids import UNPAINTED
-from sketchscape.labels import BUILT_IN
 from sketchscape.sketching import drawing
 from sketchscape.sketching.drawing import Cell, Ink
 from sketchscape.sketching.editor import BRUSH_SIZES
+from sketchscape.sketching.labels import BUILT_IN
 
 cells = st.builds(Cell, st.integers(0, 63), st.integers(0, 63))
 EVERYWHERE = np.ones((64, 64), bool)

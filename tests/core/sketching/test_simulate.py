@@ -3,7 +3,7 @@ import pytest
 
 from sketchscape import QueryError, parse_sketch
 from sketchscape.grids import UNPAINTED
-from sketchscape.labels import OTHER
+from sketchscape.sketching.labels import OTHER
 from sketchscape.sketching.simulate import STYLES, simulate_sketch
 
 SCENE = parse_sketch("ssss\nssss\nbbww\nwwww").labels

@@ -13,7 +13,7 @@ from sketchscape import (
     read_sketch,
 )
 from sketchscape.grids import UNPAINTED
-from sketchscape.labels import BUILT_IN
+from sketchscape.sketching.labels import BUILT_IN
 
 PEAK = "# a peak over a lake\nssssssss\nsssmmsss\n.mmmmmm.\nwwwwwwww\n"
 WITH_LAVENDER = Vocabulary([*BUILT_IN, Label(20, "1", "lavender", "#d787ff")])

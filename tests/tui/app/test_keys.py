@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from sketchscape import SketchscapeError, parse_layout
-from sketchscape.learning.naming import GLYPHS
+from sketchscape.teaching.naming import GLYPHS
 from sketchscape_tui.app.actions import ACTIONS
 from sketchscape_tui.app.keymap import Keymap
 

@@ -11,8 +11,8 @@ from rich.console import Console
 from rich.text import Text
 
 from sketchscape import Sketch, parse_layout
-from sketchscape.labels import BUILT_IN
 from sketchscape.sketching.drawing import Cell
+from sketchscape.sketching.labels import BUILT_IN
 from sketchscape_tui.render.blocks import picture_cells
 from sketchscape_tui.render.look import TRUECOLOUR, Look, recognise_terminal
 from sketchscape_tui.render.sketches import Viewport, sketch_cells

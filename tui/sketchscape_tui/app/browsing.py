@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from sketchscape.results import Filters, parse_period
+from sketchscape.sketching.filters import Filters, parse_period
 from sketchscape_tui.app.asking import Ask, complete_path, typed_path
 from sketchscape_tui.app.easel import Easel
 from sketchscape_tui.app.finder import Finder

@@ -6,8 +6,8 @@ from rich.segment import Segment
 from textual import events
 from textual.message import Message
 
-from sketchscape.colours import COLOURS
 from sketchscape.grids import CELLS, UNPAINTED
+from sketchscape.sketching.colours import COLOURS
 from sketchscape.sketching.drawing import Cell, Ink
 from sketchscape.sketching.editor import Editor, Tool
 from sketchscape.sketching.sketch import Sketch

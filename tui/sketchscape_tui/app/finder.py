@@ -12,9 +12,10 @@ from textual.message import Message
 
 from sketchscape import Library
 from sketchscape.errors import SketchscapeError
-from sketchscape.labels import Vocabulary
-from sketchscape.results import Filters, Match
+from sketchscape.results import Match
 from sketchscape.sketching.drawing import within
+from sketchscape.sketching.filters import Filters
+from sketchscape.sketching.labels import Vocabulary
 from sketchscape.sketching.mix import Mix
 from sketchscape.sketching.sketch import Sketch
 

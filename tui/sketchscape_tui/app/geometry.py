@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from sketchscape.grids import CELLS
-from sketchscape.labels import Vocabulary
+from sketchscape.sketching.labels import Vocabulary
 from sketchscape_tui.app.palette import palette_height
 
 _FOOTER = 2
@@ -22,7 +22,7 @@ class Plan(NamedTuple):
 def plan_screen(width: int, height: int, vocabulary: Vocabulary) -> Plan:
     """Give the canvas the largest size that leaves room for the palette and four results.
 
-    >>> from sketchscape.labels import BUILT_IN
+    >>> from sketchscape.sketching.labels import BUILT_IN
     >>> [plan_screen(*size, BUILT_IN)[:2] for size in ((80, 24), (120, 40), (200, 70))]
     [(32, 16), (64, 32), (128, 64)]
     """

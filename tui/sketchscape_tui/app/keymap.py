@@ -8,9 +8,9 @@ from pathlib import Path
 from textual.events import Key
 from textual.keys import Keys
 
-from sketchscape.colours import COLOURS
 from sketchscape.errors import SketchscapeError, located, unknown
-from sketchscape.labels import BUILT_IN
+from sketchscape.sketching.colours import COLOURS
+from sketchscape.sketching.labels import BUILT_IN
 from sketchscape.textfiles import read_text
 from sketchscape_tui.app.actions import ACTIONS, TOGETHER, Action, Scope
 

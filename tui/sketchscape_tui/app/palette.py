@@ -7,9 +7,9 @@ from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from textual import events
 
-from sketchscape.colours import COLOURS
 from sketchscape.grids import UNPAINTED
-from sketchscape.labels import BUILT_IN, Label, Vocabulary
+from sketchscape.sketching.colours import COLOURS
+from sketchscape.sketching.labels import BUILT_IN, Label, Vocabulary
 from sketchscape_tui.app.canvas import Canvas
 from sketchscape_tui.app.keymap import ERASER
 from sketchscape_tui.app.lines import LineWidget

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from textual.message import Message
 
-from sketchscape.colours import COLOURS
 from sketchscape.errors import SketchscapeError
+from sketchscape.sketching.colours import COLOURS
 from sketchscape.sketching.layout import parse_layout
 from sketchscape.sketching.mix import Mix, parse_mix
 from sketchscape.sketching.text import read_sketch

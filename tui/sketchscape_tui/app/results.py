@@ -12,7 +12,8 @@ from textual.signal import Signal
 
 from sketchscape import Library
 from sketchscape.errors import SketchscapeError
-from sketchscape.results import Filters, Photo, parse_period
+from sketchscape.results import Photo
+from sketchscape.sketching.filters import Filters, parse_period
 from sketchscape.sketching.mix import Mix
 from sketchscape_tui.app.finder import Found, Question
 from sketchscape_tui.app.geometry import Tiling, plan_tiles

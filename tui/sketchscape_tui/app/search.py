@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from sketchscape import Library
-from sketchscape.labels import BUILT_IN
-from sketchscape.results import Filters
 from sketchscape.sketching.drawing import Ink
 from sketchscape.sketching.editor import Editor
+from sketchscape.sketching.filters import Filters
+from sketchscape.sketching.labels import BUILT_IN
 from sketchscape.sketching.sketch import Sketch
 from sketchscape_tui.app import questions
 from sketchscape_tui.app.actions import Scope

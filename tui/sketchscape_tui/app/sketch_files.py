@@ -8,8 +8,8 @@ from pathlib import Path
 
 from sketchscape.errors import SketchscapeError
 from sketchscape.grids import UNPAINTED
-from sketchscape.labels import Label, Vocabulary
 from sketchscape.sketching.drawing import within
+from sketchscape.sketching.labels import Label, Vocabulary
 from sketchscape.sketching.sketch import Sketch
 from sketchscape.sketching.text import format_sketch, parse_sketch
 from sketchscape.textfiles import read_text

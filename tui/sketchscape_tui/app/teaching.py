@@ -14,13 +14,19 @@ from sketchscape import Library
 from sketchscape.errors import SketchscapeError
 from sketchscape.grids import UNPAINTED
 from sketchscape.labelling import model_named
-from sketchscape.labels import FIRST_TAUGHT_CODE, LABELS, Label, Vocabulary, canonical_name
-from sketchscape.learning.naming import new_label
 from sketchscape.results import Photo
 from sketchscape.sketching.drawing import Ink
 from sketchscape.sketching.editor import Editor
+from sketchscape.sketching.labels import (
+    FIRST_TAUGHT_CODE,
+    LABELS,
+    Label,
+    Vocabulary,
+    canonical_name,
+)
 from sketchscape.sketching.mix import Mix
 from sketchscape.sketching.sketch import Sketch
+from sketchscape.teaching.naming import new_label
 from sketchscape_tui.app.actions import Scope
 from sketchscape_tui.app.asking import Ask, complete_word
 from sketchscape_tui.app.canvas import Canvas

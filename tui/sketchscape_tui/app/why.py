@@ -8,9 +8,9 @@ from rich.segment import Segment
 
 from sketchscape import Library
 from sketchscape.grids import Mask
-from sketchscape.labels import Label
 from sketchscape.results import Photo
 from sketchscape.sketching.drawing import Ink, paint
+from sketchscape.sketching.labels import Label
 from sketchscape.sketching.sketch import Sketch
 from sketchscape_tui.app.theme import ERROR, pens, swatch
 from sketchscape_tui.render.blocks import fit, picture_cells

@@ -8,7 +8,7 @@ import typer
 
 from sketchscape.labelling import MODELS
 from sketchscape.locations import LIBRARY_VARIABLE
-from sketchscape.matching import MATCHERS
+from sketchscape.search.matchers import MATCHERS
 
 if TYPE_CHECKING:
     LabellerName = str

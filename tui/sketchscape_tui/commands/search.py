@@ -19,7 +19,7 @@ from sketchscape import (
 )
 from sketchscape.errors import located
 from sketchscape.indexing.walking import SUFFIXES
-from sketchscape.results import parse_period
+from sketchscape.sketching.filters import parse_period
 from sketchscape_tui.commands import rankings
 from sketchscape_tui.commands.messages import say
 from sketchscape_tui.commands.options import JsonOption, LibraryOption, MatcherOption

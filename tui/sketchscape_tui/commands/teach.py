@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from sketchscape import Library
-from sketchscape.colours import COLOURS
+from sketchscape.sketching.colours import COLOURS
 from sketchscape_tui.commands.messages import say
 from sketchscape_tui.commands.options import LibraryOption
 from sketchscape_tui.render.text import counted, printable

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from rich.color import Color
 
-from sketchscape.colours import COLOURS
 from sketchscape.grids import CELLS, UNPAINTED, Floats, Ints, Mask
-from sketchscape.labels import Vocabulary
+from sketchscape.sketching.colours import COLOURS
 from sketchscape.sketching.drawing import Cell
+from sketchscape.sketching.labels import Vocabulary
 from sketchscape.sketching.sketch import Sketch
 from sketchscape_tui.render.cells import Cells
 from sketchscape_tui.render.look import OPPONENT_AXES, Look

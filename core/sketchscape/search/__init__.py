@@ -1,0 +1,1 @@
+"""From a query to ranked photos. `engine.search` is the way in."""

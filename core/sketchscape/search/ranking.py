@@ -1,0 +1,43 @@
+"""Putting scored photos in an order that is the same every time."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from sketchscape.grids import Floats, Ints, Mask
+from sketchscape.search.catalogue import Catalogue
+
+
+class Ranking(NamedTuple):
+    """Photo ids with their scores, the best first."""
+
+    ids: Ints
+    scores: Floats
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """The photos of a catalogue that a search may return."""
+
+    catalogue: Catalogue
+    allowed: Mask
+
+    def best(self, scores: Floats | Ints, count: int) -> Ints:
+        """The ids of the highest of `scores`, which is indexed by id, in order."""
+        contenders = self.allowed
+        if np.count_nonzero(contenders) > count:
+            bar = np.partition(scores[contenders], -count)[-count]
+            contenders = contenders & (scores >= bar)
+        ids = np.flatnonzero(contenders)
+        return ids[self._order(ids, scores[ids])[:count]]
+
+    def ranked(self, ids: Ints, scores: Floats, count: int) -> Ranking:
+        """Sort a few scored photos and keep the best."""
+        # The last digits depend on how a sum was batched, and must not decide the order.
+        scores = np.round(scores.clip(0, 1), 6)
+        order = self._order(ids, scores)[:count]
+        return Ranking(ids[order], scores[order])
+
+    def _order(self, ids: Ints, scores: Floats | Ints) -> Ints:
+        return np.lexsort((self.catalogue.column("tie_break")[ids], -scores))

@@ -1,0 +1,31 @@
+"""Built-in labels that the user painted over a photo's own. They change that photo alone."""
+
+import sqlite3
+
+import numpy as np
+
+from sketchscape.errors import QueryError
+from sketchscape.grids import CELLS, UNPAINTED, Bytes
+from sketchscape.results import Photo
+from sketchscape.sketching.labels import LABELS
+from sketchscape.storage import packing, photos
+
+
+def correct(db: sqlite3.Connection, photo: Photo, labels: Bytes) -> None:
+    """Replace a photo's corrections with a (64, 64) grid. A blank one removes them."""
+    if (
+        labels.shape != (CELLS, CELLS)
+        or not np.isin(labels, [*range(len(LABELS)), UNPAINTED]).all()
+    ):
+        raise QueryError("a correction is a 64x64 grid of single built-in labels, not of families")
+    fingerprint = photos.held(db, photo).fingerprint
+    db.execute("DELETE FROM corrections WHERE fingerprint = ?", [fingerprint])
+    if (labels != UNPAINTED).any():
+        packed = packing.pack_label_map(labels.astype(np.uint8))
+        db.execute("INSERT INTO corrections VALUES (?, ?)", (fingerprint, packed))
+
+
+def load_corrections(db: sqlite3.Connection) -> dict[int, Bytes]:
+    """By photo id."""
+    rows = db.execute("SELECT id, labels FROM corrections CROSS JOIN photos USING (fingerprint)")
+    return {photo: packing.unpack_label_map(labels) for photo, labels in rows}
