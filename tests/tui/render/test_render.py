@@ -14,12 +14,20 @@ from sketchscape import Sketch, parse_layout
 from sketchscape.sketching.drawing import Cell
 from sketchscape.sketching.labels import BUILT_IN
 from sketchscape_tui.render.blocks import picture_cells
-from sketchscape_tui.render.look import TRUECOLOUR, Look, recognise_terminal
 from sketchscape_tui.render.sketches import Viewport, sketch_cells
 from sketchscape_tui.render.text import printable, shorten, to_ascii
 from sketchscape_tui.render.tiles import Caption, TileGrid
+from sketchscape_tui.terminal.capabilities import (
+    TRUECOLOUR,
+    TerminalCapabilities,
+    recognise_terminal,
+)
 
-LOOKS = [Look(n, ascii_only) for n in (TRUECOLOUR, 256, 16, 0) for ascii_only in (False, True)]
+LOOKS = [
+    TerminalCapabilities(n, ascii_only)
+    for n in (TRUECOLOUR, 256, 16, 0)
+    for ascii_only in (False, True)
+]
 any_text = st.text(st.characters(exclude_categories=()))
 
 
@@ -43,32 +51,36 @@ def test_text_is_fitted_by_its_width_on_screen(text, width):
 @pytest.mark.parametrize("lit", list(itertools.product([0, 255], repeat=4)))
 def test_any_two_colour_pattern_of_quarters_is_drawn_exactly(lit):
     image = Image.fromarray(np.array(lit, np.uint8).reshape(2, 2))
-    glyph, ink, paper = (layer.item() for layer in picture_cells(image, 1, 1, Look()))
+    glyph, ink, paper = (
+        layer.item() for layer in picture_cells(image, 1, 1, TerminalCapabilities())
+    )
     inked = {" ": "", "▘": "0", "▝": "1", "▖": "2", "▗": "3", "▀": "01", "▌": "02", "▞": "12"}[
         glyph
     ]
     assert tuple((ink if str(n) in inked else paper) & 255 for n in range(4)) == lit
 
 
-@pytest.mark.parametrize("look", LOOKS, ids=str)
-def test_every_label_is_told_apart_in_any_terminal(look):
+@pytest.mark.parametrize("terminal", LOOKS, ids=str)
+def test_every_label_is_told_apart_in_any_terminal(terminal):
     def drawn(label):
-        cells = sketch_cells(Sketch(np.full((64, 64), label.code)), Viewport(1, 1), look)
+        cells = sketch_cells(Sketch(np.full((64, 64), label.code)), Viewport(1, 1), terminal)
         return tuple(layer.item() for layer in cells)
 
     glyphs, inks, papers = zip(*map(drawn, BUILT_IN), strict=True)
     assert list(glyphs) == [label.glyph for label in BUILT_IN]
     assert all(ink != paper for ink, paper in zip(inks, papers, strict=True))
-    assert look.colours < 256 or len(set(papers)) == len(papers)
+    assert terminal.colours < 256 or len(set(papers)) == len(papers)
 
 
 def test_a_coloured_region_shows_even_without_colour():
-    cells = sketch_cells(parse_layout("orange sky / sky / red"), Viewport(3, 1), Look(0))
+    cells = sketch_cells(
+        parse_layout("orange sky / sky / red"), Viewport(3, 1), TerminalCapabilities(0)
+    )
     assert cells.glyphs.ravel().tolist() == ["S", "s", "~"]
 
 
 def test_an_edge_inside_a_character_is_a_half_block():
-    cells = sketch_cells(parse_layout("sky / water"), Viewport(1, 1), Look())
+    cells = sketch_cells(parse_layout("sky / water"), Viewport(1, 1), TerminalCapabilities())
     assert [layer.item() for layer in cells] == ["▄", 0x005FD7, 0xAFD7FF]
 
 
@@ -109,4 +121,4 @@ def test_a_truecolour_terminal_is_recognised_over_ssh(monkeypatch):
     monkeypatch.setenv("COLORTERM", "to be restored")
     monkeypatch.delenv("COLORTERM")
     recognise_terminal()
-    assert Look.of(Console(force_terminal=True)).colours == TRUECOLOUR
+    assert TerminalCapabilities.of(Console(force_terminal=True)).colours == TRUECOLOUR

@@ -8,7 +8,12 @@ import numpy as np
 
 from sketchscape.grids import Floats
 from sketchscape_tui.render.cells import Cells
-from sketchscape_tui.render.look import OPPONENT_AXES, Look, closest, palette
+from sketchscape_tui.terminal.capabilities import (
+    OPPONENT_AXES,
+    TerminalCapabilities,
+    closest,
+    palette,
+)
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -29,19 +34,19 @@ def fit(size: tuple[int, int], columns: int, rows: int) -> tuple[int, int]:
     return max(1, round(width * scale)), max(1, round(height * scale / 2))
 
 
-def picture_cells(image: "Image", columns: int, rows: int, look: Look) -> Cells:
+def picture_cells(image: "Image", columns: int, rows: int, terminal: TerminalCapabilities) -> Cells:
     """Draw an image over exactly that many characters, as sharply as the terminal allows."""
     pixels = np.asarray(image.convert("RGB").resize((2 * columns, 2 * rows)), np.float32)
-    if look.colours in (16, 256):
+    if terminal.colours in (16, 256):
         pixels = _vivid(pixels)
     quarters = pixels.reshape(rows, 2, columns, 2, 3).swapaxes(1, 2).reshape(rows, columns, 4, 3)
     means = quarters.mean(axis=2)
-    if not look.colours:
-        return _shades(means, " .:-=+*#%@" if look.ascii_only else " ░▒▓█")
-    if look.ascii_only:
-        colours = look.nearest(means)
+    if not terminal.colours:
+        return _shades(means, " .:-=+*#%@" if terminal.ascii_only else " ░▒▓█")
+    if terminal.ascii_only:
+        colours = terminal.nearest(means)
         return Cells(np.full((rows, columns), " "), colours, colours)
-    return _blends(means) if look.colours == 16 else _quadrants(quarters, look)
+    return _blends(means) if terminal.colours == 16 else _quadrants(quarters, terminal)
 
 
 def _vivid(pixels: Floats) -> Floats:
@@ -51,7 +56,7 @@ def _vivid(pixels: Floats) -> Floats:
     return (grey + 1.35 * (bright - grey)).clip(0, 255).astype(np.float32)
 
 
-def _quadrants(quarters: Floats, look: Look) -> Cells:
+def _quadrants(quarters: Floats, terminal: TerminalCapabilities) -> Cells:
     """Split each character's (rows, columns, 4, 3) quarters into the two colours that fit best."""
     inked = _INKED.sum(axis=1, keepdims=True)
     ink = _INKED @ quarters / inked
@@ -59,7 +64,7 @@ def _quadrants(quarters: Floats, look: Look) -> Cells:
     # The split with the least squared error is the one with the most variance between its sides.
     best = (inked * (4 - inked) * (ink - paper) ** 2).sum(axis=-1).argmax(axis=-1)
     rows, columns = np.indices(best.shape)
-    foreground, background = (look.nearest(side[rows, columns, best]) for side in (ink, paper))
+    foreground, background = (terminal.nearest(side[rows, columns, best]) for side in (ink, paper))
     return Cells(np.where(foreground == background, " ", _QUADRANTS[best]), foreground, background)
 
 

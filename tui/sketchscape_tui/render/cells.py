@@ -1,17 +1,19 @@
 """Arrays of coloured characters, and the fewest segments that draw them."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from rich.segment import Segment
 
 from sketchscape.grids import Ints
-from sketchscape_tui.render.look import Line, Look
+from sketchscape_tui.terminal.capabilities import TerminalCapabilities
+
+Line: TypeAlias = list[Segment]
 
 
 class Cells(NamedTuple):
-    """Three (rows, columns) arrays: the characters, and their colours as `Look` numbers them."""
+    """Three (rows, columns) arrays: the characters, and the numbers of their colours."""
 
     glyphs: NDArray[np.str_]
     foreground: Ints
@@ -20,25 +22,25 @@ class Cells(NamedTuple):
     def copy(self) -> "Cells":
         return Cells(self.glyphs.copy(), self.foreground.copy(), self.background.copy())
 
-    def line(self, row: int, look: Look) -> Line:
+    def line(self, row: int, terminal: TerminalCapabilities) -> Line:
         """One row, with equal neighbours merged: each segment costs some 25 bytes to send."""
         text = "".join(self.glyphs[row].tolist())
-        if not look.colours:
+        if not terminal.colours:
             return [Segment(text)]
         line = []
         start, ink, paper = 0, None, self.background[row, 0].item()
         cells = zip(text, self.foreground[row].tolist(), self.background[row].tolist(), strict=True)
         for column, (glyph, foreground, background) in enumerate(cells):
             if background != paper or (glyph != " " and ink not in (None, foreground)):
-                line.append(_segment(text[start:column], ink, paper, look))
+                line.append(_segment(text[start:column], ink, paper, terminal))
                 start, ink, paper = column, None, background
             if glyph != " ":  # a space suits any foreground
                 ink = foreground
-        return [*line, _segment(text[start:], ink, paper, look)]
+        return [*line, _segment(text[start:], ink, paper, terminal)]
 
-    def lines(self, look: Look) -> list[Line]:
-        return [self.line(row, look) for row in range(len(self.glyphs))]
+    def lines(self, terminal: TerminalCapabilities) -> list[Line]:
+        return [self.line(row, terminal) for row in range(len(self.glyphs))]
 
 
-def _segment(text: str, ink: int | None, paper: int, look: Look) -> Segment:
-    return Segment(text, look.style(paper if ink is None else ink, paper))
+def _segment(text: str, ink: int | None, paper: int, terminal: TerminalCapabilities) -> Segment:
+    return Segment(text, terminal.style(paper if ink is None else ink, paper))

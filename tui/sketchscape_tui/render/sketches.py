@@ -14,7 +14,7 @@ from sketchscape.sketching.drawing import Cell
 from sketchscape.sketching.labels import Vocabulary
 from sketchscape.sketching.sketch import Sketch
 from sketchscape_tui.render.cells import Cells
-from sketchscape_tui.render.look import OPPONENT_AXES, Look
+from sketchscape_tui.terminal.capabilities import OPPONENT_AXES, TerminalCapabilities
 
 Index = TypeVar("Index", int, Ints)
 
@@ -83,18 +83,18 @@ def lettering(background: Floats, contrast: float) -> Floats:
     return (background + contrast * (np.where(is_light, 0, 255) - background)).astype(np.float32)
 
 
-def sketch_cells(sketch: Sketch, view: Viewport, look: Look) -> Cells:
+def sketch_cells(sketch: Sketch, view: Viewport, terminal: TerminalCapabilities) -> Cells:
     """Each label's letter on its colour, with half blocks where an edge crosses a character.
 
     A region with a named colour takes that colour, and capitals; `~` if it has no label.
     """
-    glyphs, inks, papers = _swatches(sketch.vocabulary, look)
+    glyphs, inks, papers = _swatches(sketch.vocabulary, terminal)
     cells, is_second, is_dotless = _pattern(view)
     swatches = (sketch.colours + 1).astype(np.intp) << 8 | sketch.labels  # no colour wraps to 0
     above, below = swatches.take(cells)
     shown, foreground, background = glyphs.take(above), inks.take(above), papers.take(above)
     shown[is_second | (is_dotless & (above == UNPAINTED))] = " "
-    if look.colours and not look.ascii_only:
+    if terminal.colours and not terminal.ascii_only:
         lower = papers.take(below)
         edge = lower != background
         shown[edge], foreground[edge] = "▄", lower[edge]
@@ -111,7 +111,9 @@ def _pattern(view: Viewport) -> tuple[Ints, Mask, Mask]:
 
 
 @lru_cache(maxsize=8)
-def _swatches(vocabulary: Vocabulary, look: Look) -> tuple[NDArray[np.str_], Ints, Ints]:
+def _swatches(
+    vocabulary: Vocabulary, terminal: TerminalCapabilities
+) -> tuple[NDArray[np.str_], Ints, Ints]:
     """The glyph, foreground and background for each [colour code + 1, label code]."""
     labels = list(vocabulary)
     codes = [UNPAINTED, *(label.code for label in labels)]
@@ -120,12 +122,12 @@ def _swatches(vocabulary: Vocabulary, look: Look) -> tuple[NDArray[np.str_], Int
         [[rgb(PAPER), *(rgb(label.colour) for label in labels)]]
         + [[rgb(tint)] * len(codes) for tint in tints]
     )
-    foregrounds = lettering(backgrounds, 1.0 if look.colours == 16 else 0.35)
+    foregrounds = lettering(backgrounds, 1.0 if terminal.colours == 16 else 0.35)
     foregrounds[0, 0] = rgb(_DOTS)
     letters = "".join(label.glyph for label in labels)
-    dot = "·" if look.colours and not look.ascii_only else "."
+    dot = "·" if terminal.colours and not terminal.ascii_only else "."
     shape = (1 + len(tints), UNPAINTED + 1)
     glyphs, inks, papers = np.full(shape, " "), np.zeros(shape, np.int64), np.zeros(shape, np.int64)
     glyphs[0, codes], glyphs[1:, codes] = list(dot + letters), list("~" + letters.upper())
-    inks[:, codes], papers[:, codes] = look.nearest(foregrounds), look.nearest(backgrounds)
+    inks[:, codes], papers[:, codes] = terminal.nearest(foregrounds), terminal.nearest(backgrounds)
     return glyphs, inks, papers

@@ -11,8 +11,9 @@ from rich.segment import Segment
 from rich.style import Style
 
 from sketchscape_tui.render.blocks import fit, picture_cells
-from sketchscape_tui.render.look import Line, Look
+from sketchscape_tui.render.cells import Line
 from sketchscape_tui.render.text import printable, shorten, to_ascii
+from sketchscape_tui.terminal.capabilities import TerminalCapabilities
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -31,26 +32,30 @@ class Caption:
     badges: str = ""
     """Short marks after the name, such as ★ for a remembered find."""
 
-    def line(self, width: int, look: Look, strong: Style, plain: Style) -> Line:
+    def line(self, width: int, terminal: TerminalCapabilities, strong: Style, plain: Style) -> Line:
         """Exactly `width` columns. The name gives way first."""
         rank = f"{self.rank} "
         score = "" if self.score is None else f"{self.score:.0%}"
         tail = "".join(f" {part}" for part in (self.badges, score) if part)
         room = max(0, width - len(rank) - cell_len(tail))
         name = set_cell_size(shorten(printable(self.name), room), room)
-        spell = to_ascii if look.ascii_only else str
+        spell = to_ascii if terminal.ascii_only else str
         line = [Segment(rank, strong), Segment(spell(name), plain), Segment(spell(tail), strong)]
         return Segment.adjust_line_length(line, width)
 
 
 def framed(
-    image: "Image", columns: int, rows: int, look: Look, blank: Style | None = None
+    image: "Image",
+    columns: int,
+    rows: int,
+    terminal: TerminalCapabilities,
+    blank: Style | None = None,
 ) -> list[Line]:
     """An image in its own aspect, centred at the foot of a box of exactly that size."""
     width, height = fit(image.size, columns, rows)
     left = (columns - width) // 2
     before, after = ([Segment(" " * n, blank)] * (n > 0) for n in (left, columns - width - left))
-    lines = picture_cells(image, width, height, look).lines(look)
+    lines = picture_cells(image, width, height, terminal).lines(terminal)
     return [[Segment(" " * columns, blank)]] * (rows - height) + [
         [*before, *line, *after] for line in lines
     ]
@@ -71,7 +76,7 @@ class TileGrid:
     tiles: Sequence[tuple["Image", Caption]]
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        look = Look.of(console)
+        terminal = TerminalCapabilities.of(console)
         across = max(1, (options.max_width + GAP) // (24 + GAP))
         columns = min(36, (options.max_width + GAP) // across - GAP)
         for start in range(0, len(self.tiles), across):
@@ -79,8 +84,8 @@ class TileGrid:
             rows = max(fit(image.size, columns, columns * 3 // 8)[1] for image, _ in row)
             tiles = [
                 [
-                    *framed(image, columns, rows, look),
-                    caption.line(columns, look, Style(bold=True), Style.null()),
+                    *framed(image, columns, rows, terminal),
+                    caption.line(columns, terminal, Style(bold=True), Style.null()),
                 ]
                 for image, caption in row
             ]
