@@ -13,12 +13,25 @@ class QueryError(SketchscapeError):
     """A sketch, layout, mix or filter that cannot be searched for."""
 
 
+class WordsOffError(QueryError):
+    """A query that needs the words model, in a library that has words turned off."""
+
+
 class PictureError(SketchscapeError):
     """A file that cannot be read as a photo."""
 
 
 class LibraryError(SketchscapeError):
     """A library that cannot be opened, or changed as asked."""
+
+
+def suggestion(name: str, known: Iterable[str]) -> str | None:
+    """The known name of which this one may be a misspelling.
+
+    >>> suggestion("watr", ["water"]), suggestion("people", ["purple"])
+    ('water', None)
+    """
+    return next(iter(get_close_matches(name[:40], list(known), n=1, cutoff=0.74)), None)
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:
@@ -28,10 +41,9 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
     "unknown label 'watr'; did you mean 'water'?"
     """
     known = list(known)
-    name = name[:40]
-    nearest = get_close_matches(name, known, n=1, cutoff=0.65)
-    advice = f"did you mean {nearest[0]!r}?" if nearest else f"choose from {', '.join(known)}"
-    return f"unknown {kind} {name!r}; {advice}"
+    nearest = suggestion(name, known)
+    advice = f"did you mean {nearest!r}?" if nearest else f"choose from {', '.join(known)}"
+    return f"unknown {kind} {name[:40]!r}; {advice}"
 
 
 @contextmanager

@@ -7,6 +7,7 @@ import io
 import os
 import threading
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -22,10 +23,13 @@ from sketchscape.results import Match, Photo
 from sketchscape.search import bursts
 from sketchscape.search import engine as searching
 from sketchscape.search.snapshot import Snapshots
+from sketchscape.sketching.brushes import Brush
 from sketchscape.sketching.colours import NAMED_COLOURS, colour_cells
 from sketchscape.sketching.filters import Filters
 from sketchscape.sketching.labels import Label, Vocabulary
 from sketchscape.sketching.mix import Mix
+from sketchscape.sketching.query import Query
+from sketchscape.sketching.sentences import parse_text
 from sketchscape.sketching.sketch import Sketch, blank_grid
 from sketchscape.storage import corrections, finds, listing, photos, places
 from sketchscape.storage.database import Database
@@ -165,15 +169,28 @@ class Library:
 
     def search(
         self,
-        query: Sketch | Mix,
+        query: Query | Sketch | Mix,
         top: int = 20,
         matcher: str | None = None,
         filters: Filters = NO_FILTERS,
     ) -> list[Match]:
         """The best `top` files. The matcher is tolerant (the default), exact or proportions."""
-        return searching.search(
-            self._snapshots.current(), self._model, query, top, matcher, filters
-        )
+        if isinstance(query, Sketch):
+            query.check_painted()
+            query = Query(query)
+        elif isinstance(query, Mix):
+            query = Query(mix=query)
+        if filters != NO_FILTERS:
+            query = replace(query, filters=filters)
+        return searching.search(self._snapshots.current(), self._model, query, top, matcher)
+
+    def parse(self, text: str) -> Query:
+        """Read a typed layout, mix or sentence, with this library's labels and words."""
+        return parse_text(text, self.vocabulary)
+
+    def brush(self, text: str) -> Brush:
+        """The label of that name, or else a word. With words off, that raises WordsOffError."""
+        return self.vocabulary.brush(text)
 
     def newest(self, top: int = 20, filters: Filters = NO_FILTERS) -> list[Match]:
         """The files that were taken last, each with a score of 0."""
@@ -192,7 +209,7 @@ class Library:
             if known is None:
                 return label_photo(photo, self.labeller)
             photo = known
-        return Sketch(self.label_map(photo), vocabulary=self.vocabulary)
+        return Sketch(self.label_map(photo), legend=self.vocabulary)
 
     def photo(self, path: PathLike) -> Photo:
         """The photo that was indexed at a path."""

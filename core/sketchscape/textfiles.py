@@ -1,9 +1,10 @@
-"""Reading the small text files that users write by hand."""
+"""Reading and writing the small text files that users may also edit by hand."""
 
 from pathlib import Path
 
 import webencodings
 
+from sketchscape.atomic import atomic_write
 from sketchscape.errors import SketchscapeError
 
 MAX_TEXT_BYTES = 1 << 20
@@ -20,3 +21,12 @@ def read_text(path: Path, error: type[SketchscapeError] = SketchscapeError) -> s
         raise error(f"{path}: larger than the limit of 1 MiB")
     text: str = webencodings.decode(data, "utf-8")[0]
     return text
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write UTF-8, whole or not at all, or raise a SketchscapeError that names the file."""
+    try:
+        with atomic_write(path) as file:
+            file.write(text.encode())
+    except OSError as cause:
+        raise SketchscapeError(f"{path}: {cause.strerror}") from cause

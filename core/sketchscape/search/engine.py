@@ -9,9 +9,11 @@ from sketchscape.search import finds as recall
 from sketchscape.search import matchers as matching
 from sketchscape.search.ranking import Ranking
 from sketchscape.search.snapshot import Snapshot
+from sketchscape.sketching.brushes import Word
 from sketchscape.sketching.filters import Filters
 from sketchscape.sketching.labels import FIRST_TAUGHT_CODE
 from sketchscape.sketching.mix import Mix
+from sketchscape.sketching.query import Query
 from sketchscape.sketching.sketch import Sketch
 from sketchscape.storage import listing
 
@@ -19,13 +21,22 @@ from sketchscape.storage import listing
 def search(
     snapshot: Snapshot,
     model: Model,
-    query: Sketch | Mix,
+    asked: Query,
     top: int,
     matcher: str | None,
-    filters: Filters,
 ) -> list[Match]:
     _check_top(top)
-    query = query.in_vocabulary(snapshot.vocabulary)
+    filters = asked.filters
+    if asked.is_blank:
+        return newest(snapshot, top, filters)
+    vocabulary = snapshot.vocabulary
+    sketch = asked.sketch.repainted(
+        lambda brush: vocabulary.brush(brush.name) if isinstance(brush, Word) else brush,
+        asked.sketch.legend,
+    )
+    if asked.about or asked.without or asked.like or asked.unlike:
+        raise QueryError("only a sketch or a mix can be ranked")
+    query = (asked.mix or sketch).in_vocabulary(vocabulary)
     if isinstance(query, Mix):
         essential = list(query.shares)
     else:

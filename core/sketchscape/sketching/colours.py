@@ -3,20 +3,20 @@
 import numpy as np
 
 from sketchscape.grids import BLOCKS, Bytes, Floats, Mask, pool
-from sketchscape.sketching.labels import Label, Vocabulary
+from sketchscape.sketching.brushes import Brush, Colour, Vocabulary
 
 NAMED_COLOURS = (
-    Label(0, "r", "red", "#d70000"),
-    Label(1, "o", "orange", "#ff8700"),
-    Label(2, "y", "yellow", "#ffd700", aliases=("golden",)),
-    Label(3, "g", "green", "#00af00"),
-    Label(4, "b", "blue", "#0087ff"),
-    Label(5, "v", "purple", "#875fd7", aliases=("violet",)),
-    Label(6, "p", "pink", "#ff87af"),
-    Label(7, "n", "brown", "#875f00"),
-    Label(8, "w", "white", "#ffffff"),
-    Label(9, "e", "grey", "#8a8a8a", aliases=("gray",)),
-    Label(10, "k", "black", "#000000"),
+    Colour("red", code=0, glyph="r", colour="#d70000"),
+    Colour("orange", code=1, glyph="o", colour="#ff8700"),
+    Colour("yellow", code=2, glyph="y", colour="#ffd700", aliases=("golden",)),
+    Colour("green", code=3, glyph="g", colour="#00af00"),
+    Colour("blue", code=4, glyph="b", colour="#0087ff"),
+    Colour("purple", code=5, glyph="v", colour="#875fd7", aliases=("violet",)),
+    Colour("pink", code=6, glyph="p", colour="#ff87af"),
+    Colour("brown", code=7, glyph="n", colour="#875f00"),
+    Colour("white", code=8, glyph="w", colour="#ffffff"),
+    Colour("grey", code=9, glyph="e", colour="#8a8a8a", aliases=("gray",)),
+    Colour("black", code=10, glyph="k", colour="#000000"),
 )
 
 COLOURS = Vocabulary(NAMED_COLOURS, kind="colour")
@@ -75,7 +75,7 @@ def colour_fits(pixels: Bytes) -> Floats:
     return fits
 
 
-def colour_cells(colour: Label, pixels: Bytes) -> Mask:
+def colour_cells(colour: Brush, pixels: Bytes) -> Mask:
     """Which of (rows, columns, 3) sRGB pixels a name suits."""
     cells: Mask = colour_fits(pixels)[colour.code] > 0.5
     return cells

@@ -10,6 +10,8 @@ from typing import Literal
 
 from sketchscape.errors import QueryError
 
+MAX_MATCH_LENGTH = 1000
+
 
 @dataclass(frozen=True, slots=True)
 class Filters:
@@ -21,6 +23,10 @@ class Filters:
     until: date | None = None
     """The first and the last day taken."""
     orientation: Literal["portrait", "landscape"] | None = None
+    match: str = ""
+    """Words that must all occur in the photo's path, place, keywords or camera."""
+    rating: int | None = None
+    """The fewest stars."""
 
     def __post_init__(self) -> None:
         if self.folder is not None:
@@ -30,6 +36,10 @@ class Filters:
                 raise QueryError(f"since and until are dates, not {day!r}; see parse_period")
         if self.orientation not in (None, "portrait", "landscape"):
             raise QueryError(f"the orientation is portrait or landscape, not {self.orientation!r}")
+        if self.rating is not None and self.rating not in range(6):
+            raise QueryError(f"a rating is from 0 to 5 stars, not {self.rating!r}")
+        if len(self.match) > MAX_MATCH_LENGTH:
+            raise QueryError(f"the words to match are longer than {MAX_MATCH_LENGTH:,} characters")
         if self.since and self.until and self.since > self.until:
             raise QueryError(f"the first day, {self.since}, is after the last, {self.until}")
 

@@ -1,81 +1,8 @@
-"""The table of labels: everything that a cell can be said to show."""
-
-import unicodedata
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+"""The built-in labels: everything that a labeller can say a cell shows."""
 
 import numpy as np
 
-from sketchscape.errors import QueryError, unknown
-from sketchscape.grids import Bytes, Mask
-
-
-@dataclass(frozen=True, slots=True)
-class Label:
-    """One row of a table of labels or of colours."""
-
-    code: int
-    """Its value in a grid."""
-    glyph: str
-    """Its key in the editor, and its character on the canvas and in a file."""
-    name: str
-    colour: str
-    """How it is shown, as #rrggbb."""
-    aliases: tuple[str, ...] = ()
-    family: tuple[int, ...] = ()
-    """The codes of its members, if it stands for several labels."""
-
-    @property
-    def members(self) -> tuple[int, ...]:
-        """The codes in a photo's label map that count as this label."""
-        return self.family or (self.code,)
-
-    def cells_in(self, label_maps: Bytes) -> Mask:
-        """Where label maps, of any shape, show this label."""
-        cells: Mask = np.logical_or.reduce([label_maps == code for code in self.members])
-        return cells
-
-
-class Vocabulary:
-    """A table of labels, looked up by code, glyph or name.
-
-    >>> BUILT_IN.named("Sea").glyph
-    'w'
-    """
-
-    def __init__(self, labels: Iterable[Label], kind: str = "label") -> None:
-        self.kind = kind
-        self._by_code = {label.code: label for label in labels}
-        self.by_glyph = {label.glyph: label for label in self}
-        self.by_name = {name: label for label in self for name in (label.name, *label.aliases)}
-
-    def __iter__(self) -> Iterator[Label]:
-        return iter(self._by_code.values())
-
-    def __getitem__(self, code: int) -> Label:
-        return self._by_code[code]
-
-    def named(self, name: str) -> Label:
-        """Find a label by its name or an alias, however it is capitalised or spaced."""
-        name = canonical_name(name)
-        if name not in self.by_name:
-            raise QueryError(unknown(self.kind, name, self.by_name))
-        return self.by_name[name]
-
-    @property
-    def brushes(self) -> list[Label]:
-        """The labels that a user can paint."""
-        return [label for label in self if label != OTHER]
-
-
-def canonical_name(name: str) -> str:
-    """Spell a name as the table does.
-
-    >>> canonical_name(" Dead_Leaves")
-    'dead-leaves'
-    """
-    return "-".join(unicodedata.normalize("NFC", name).lower().replace("_", " ").split())
-
+from sketchscape.sketching.brushes import Label, Vocabulary, canonical_name  # noqa: F401
 
 LABELS = (
     Label(0, "u", "blue-sky", "#5fafff"),
@@ -107,12 +34,36 @@ FAMILIES = (
 )
 """Brushes for people who forget which member it was."""
 
-BUILT_IN = Vocabulary(LABELS + FAMILIES)
+_SYNONYMS = {
+    "sky": "skies sunset sunrise",
+    "cloud": "clouds cloudy overcast fog mist",
+    "water": "lake river ocean pond waves wave bay stream waterfall",
+    "mountain": "mountains hill hills peak peaks volcano",
+    "rock": "rocks rocky stone stones cliff cliffs boulder canyon",
+    "snow": "snowy ice glacier",
+    "sand": "beach sandy desert dune dunes",
+    "soil": "earth dirt mud",
+    "trees": "tree forest woods wood jungle bush bushes",
+    "grass": "grassy field fields meadow lawn",
+    "dead-leaves": "autumn",
+    "shadow": "shadows shade silhouette",
+    "road": "roads street pavement path highway",
+    "building": "buildings house houses city town tower church castle",
+    "person": "people persons man men woman women child children kid kids boy girl crowd",
+    "vehicle": "vehicles car cars bus truck van train boat boats ship bike bicycle motorbike",
+    "animal": "animals",
+}
+
+BUILT_IN = Vocabulary(
+    LABELS + FAMILIES,
+    synonyms={word: name for name, words in _SYNONYMS.items() for word in words.split()},
+)
 
 FIRST_TAUGHT_CODE = len(LABELS + FAMILIES)
+"""A library numbers its taught labels from here."""
 
 MEMBERSHIP = np.array(
-    [[label.code in brush.members for label in LABELS] for brush in BUILT_IN], np.uint16
+    [[label.code in brush.members for label in LABELS] for brush in LABELS + FAMILIES], np.uint16
 )
 """(built-in brushes, labels): 1 where the brush stands for the label."""
 

@@ -1,71 +1,111 @@
-"""Sketches typed as words, such as "orange sky / mountain trees / water"."""
+"""Sketches typed as rows of words, such as 'orange sky / dog "red kayak" / water'."""
 
+import re
 from collections import deque
+from collections.abc import Container
+from typing import NamedTuple
 
 import numpy as np
 
-from sketchscape.errors import QueryError, located, unknown
+from sketchscape.errors import QueryError, located
 from sketchscape.grids import CELLS, UNPAINTED, stretch
+from sketchscape.sketching.brushes import Brush, Vocabulary, Word, canonical_name
 from sketchscape.sketching.colours import COLOURS
-from sketchscape.sketching.labels import BUILT_IN, OTHER, Vocabulary, canonical_name
+from sketchscape.sketching.labels import BUILT_IN, OTHER
 from sketchscape.sketching.sketch import Sketch
 
 MAX_LAYOUT_LENGTH = 100_000
 _LONGEST_NAME = 4  # in words
+_ANYTHING = (".", OTHER.glyph)
+_TOKEN = re.compile(r'["“„](?P<phrase>[^"“”]*)["”“](?![^\s,/])|/|[^\s,/]+')
+"""A phrase in straight or curly quotes, the end of a row, or a bare word."""
+
+
+class Region(NamedTuple):
+    brush: Brush | None
+    colour: Brush | None
 
 
 def parse_layout(text: str, vocabulary: Vocabulary = BUILT_IN) -> Sketch:
     """Lay out rows, split by `/`, of equal regions.
 
-    A region is a label, a colour and a label, or a colour alone. `.` stands for any label.
+    A region is a brush, a colour and a brush, or a colour alone. `.` stands for anything.
 
-    >>> sketch = parse_layout("orange sky / . water")
-    >>> [label.name for label in sketch.colour_regions() | sketch.label_regions()]
-    ['orange', 'water', 'sky']
+    >>> sketch = parse_layout('orange sky / . "red kayak"')
+    >>> [brush.name for brush in sketch.colour_regions() | sketch.label_regions()]
+    ['orange', 'sky', 'red kayak']
     """
     if len(text) > MAX_LAYOUT_LENGTH:
         raise QueryError(f"the layout is longer than {MAX_LAYOUT_LENGTH:,} characters")
-    lines = text.replace(",", " ").strip().strip("/").split("/")
+    lines = _lines(text.strip(", \t\r\n").strip("/"))
     if len(lines) > CELLS:
         raise QueryError(f"the layout has more than {CELLS} rows")
-    rows = []
-    for number, line in enumerate(lines, start=1):
+    rows, legend = [], vocabulary
+    for number, tokens in enumerate(lines, start=1):
         with located(f"layout row {number}"):
-            layers = np.array(_regions(line, vocabulary), np.uint8).T
-        rows.append(stretch(layers[:, None, :])[:, 0, :])
+            regions = _regions(tokens, vocabulary)
+            legend = legend.including(*(brush for brush, _ in regions if brush))
+        codes = [
+            (legend.entry(brush).code if brush else UNPAINTED, colour.code if colour else UNPAINTED)
+            for brush, colour in regions
+        ]
+        rows.append(stretch(np.array(codes, np.uint8).T[:, None, :])[:, 0, :])
     labels, colours = stretch(np.stack(rows, axis=1))
-    return Sketch(labels, colours, vocabulary)
+    return Sketch(labels, colours, legend)
 
 
-def _regions(line: str, vocabulary: Vocabulary) -> list[tuple[int, int]]:
-    """The (label, colour) codes of one row, from left to right."""
-    names = {name: label.code for name, label in vocabulary.by_name.items() if label != OTHER}
-    labels = names | {".": UNPAINTED, OTHER.glyph: UNPAINTED}
-    words = deque(map(canonical_name, line.split()))
-    regions = []
-    while words:
-        label, colour = _take(words, labels), None
-        if label is None:
-            if words[0] not in COLOURS.by_name:
-                raise QueryError(unknown("label or colour", words[0], [*names, *COLOURS.by_name]))
-            colour = COLOURS.named(words.popleft()).code
-            label = _take(words, labels)
-        regions.append(
-            (UNPAINTED if label is None else label, UNPAINTED if colour is None else colour)
-        )
+def _lines(text: str) -> list[deque[str | Word]]:
+    """The bare words and the quoted phrases of each row."""
+    lines: list[deque[str | Word]] = [deque()]
+    for token in _TOKEN.finditer(text):
+        if token[0] == "/":
+            lines.append(deque())
+        else:
+            lines[-1].append(token[0] if token["phrase"] is None else Word(token["phrase"]))
+    return lines
+
+
+def _regions(tokens: deque[str | Word], vocabulary: Vocabulary) -> list[Region]:
+    """One row, from left to right."""
+    regions: list[Region] = []
+    while tokens:
+        if len(regions) == CELLS:
+            raise QueryError(f"more than {CELLS} regions")
+        colour = _take_colour(tokens, vocabulary)
+        is_alone = colour and (not tokens or _starts_with_colour(tokens, vocabulary))
+        regions.append(Region(None if is_alone else _take_brush(tokens, vocabulary), colour))
     if not regions:
         raise QueryError("it is empty; write words, as in 'sky / mountain / water'")
-    if len(regions) > CELLS:
-        raise QueryError(f"more than {CELLS} regions")
     return regions
 
 
-def _take(words: deque[str], codes: dict[str, int]) -> int | None:
-    """Consume the longest name at the front, so that "dead leaves" needs no hyphen."""
-    for count in range(min(_LONGEST_NAME, len(words)), 0, -1):
-        name = "-".join(words[index] for index in range(count))
-        if name in codes:
-            for _ in range(count):
-                words.popleft()
-            return codes[name]
-    return None
+def _starts_with_colour(tokens: deque[str | Word], vocabulary: Vocabulary) -> bool:
+    """The "blue" of "blue sky" is part of a label's name."""
+    return bool(_name_length(tokens, COLOURS.by_name)) and not _name_length(
+        tokens, vocabulary.by_name
+    )
+
+
+def _take_colour(tokens: deque[str | Word], vocabulary: Vocabulary) -> Brush | None:
+    if not _starts_with_colour(tokens, vocabulary):
+        return None
+    return COLOURS.by_name[canonical_name(str(tokens.popleft()))]
+
+
+def _take_brush(tokens: deque[str | Word], vocabulary: Vocabulary) -> Brush | None:
+    """Consume the longest label's name at the front, so that "dead leaves" needs no hyphen."""
+    taken = [tokens.popleft() for _ in range(_name_length(tokens, vocabulary.by_name) or 1)]
+    if isinstance(taken[0], Word):
+        return taken[0]
+    text = " ".join(map(str, taken))
+    if text[0] in '"“„' and canonical_name(text) not in vocabulary.by_name:
+        raise QueryError(f"the quotation mark before {text[1:40]!r} is not closed")
+    return None if text in _ANYTHING else vocabulary.brush(text)
+
+
+def _name_length(tokens: deque[str | Word], names: Container[str]) -> int:
+    """How many bare words at the front make up one of some names. It is 0 if none do."""
+    for count in range(min(_LONGEST_NAME, len(tokens)), 0, -1):
+        if canonical_name(" ".join(str(tokens[index]) for index in range(count))) in names:
+            return count
+    return 0

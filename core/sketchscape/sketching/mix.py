@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from sketchscape.errors import QueryError, located
-from sketchscape.sketching.labels import BUILT_IN, Label, Vocabulary
+from sketchscape.sketching.brushes import Label, Vocabulary
+from sketchscape.sketching.labels import BUILT_IN
 
 MAX_MIX_LENGTH = 2000
 _TERM = re.compile(r"([^=,;]*)=\s*([^\s,;%]*)\s*(%?)[\s,;]*")
@@ -18,8 +19,8 @@ class Mix:
     shares: Mapping[Label, float]
 
     def in_vocabulary(self, vocabulary: Vocabulary) -> "Mix":
-        """Find its labels by name, since a taught label has another code in another library."""
-        return Mix({vocabulary.named(label.name): share for label, share in self.shares.items()})
+        """The same mix in the codes of a vocabulary, which must know its taught labels."""
+        return Mix({vocabulary.entry(label): share for label, share in self.shares.items()})
 
 
 def parse_mix(text: str, vocabulary: Vocabulary = BUILT_IN) -> Mix:

@@ -1,89 +1,209 @@
 """The `.sketch` file format, which docs/searching.md describes."""
 
+import base64
+import json
 import os
 import re
-from collections.abc import Iterator
+import struct
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
 from sketchscape.errors import QueryError, located, unknown
 from sketchscape.grids import CELLS, UNPAINTED, Bytes, stretch
+from sketchscape.sketching.brushes import (
+    GLYPHS,
+    MAX_WORD_LENGTH,
+    Brush,
+    Patch,
+    TaughtLabel,
+    Vocabulary,
+    Word,
+    canonical_name,
+    clean_phrase,
+)
 from sketchscape.sketching.colours import COLOURS
-from sketchscape.sketching.labels import BUILT_IN, FIRST_TAUGHT_CODE, OTHER, Vocabulary
+from sketchscape.sketching.labels import BUILT_IN, OTHER
+from sketchscape.sketching.query import Query
 from sketchscape.sketching.sketch import Sketch, blank_grid
 from sketchscape.textfiles import MAX_TEXT_BYTES, read_text
 
 NumberedLine = tuple[int, str]
+Parsed = TypeVar("Parsed")
+
+_DIRECTIVES = ("@label", "@word", "@patch", "@about", "@not", "@colour")
+_PATCH_HEADER = struct.Struct("16s4B")  # The fingerprint and the box, which the JPEG follows.
 
 
-def read_sketch(path: str | os.PathLike[str], vocabulary: Vocabulary = BUILT_IN) -> Sketch:
+def read_query(path: str | os.PathLike[str], vocabulary: Vocabulary | None = None) -> Query:
     """Read a `.sketch` file. An error names the file and the line."""
-    text = read_text(Path(path), QueryError)
-    with located(os.fspath(path)):
-        return parse_sketch(text, vocabulary)
+    return _read(path, parse_query, vocabulary)
 
 
-def parse_sketch(text: str, vocabulary: Vocabulary = BUILT_IN) -> Sketch:
-    """Parse the text of a `.sketch` file.
+def read_sketch(path: str | os.PathLike[str], vocabulary: Vocabulary | None = None) -> Sketch:
+    """Read a `.sketch` file that holds only a sketch."""
+    return _read(path, parse_sketch, vocabulary)
 
-    >>> [label.name for label in parse_sketch("ss\\n.w").label_regions()]
-    ['water', 'sky']
+
+def parse_query(text: str, vocabulary: Vocabulary | None = None) -> Query:
+    """Parse the text of a `.sketch` file. Given a vocabulary, its taught labels must be in that.
+
+    >>> query = parse_query("@about A picnic\\n@word 1 dog\\ns\\n1")
+    >>> query.about, [brush.name for brush in query.sketch.label_regions()]
+    ('A picnic', ['sky', 'dog'])
     """
     if len(text) > MAX_TEXT_BYTES:
         raise QueryError("the sketch is larger than the limit of 1 MiB")
-    label_codes = _codes(BUILT_IN)
-    label_rows: list[NumberedLine] = []
-    colour_rows: list[NumberedLine] = []
-    rows = label_rows
+    parser = _Parser(vocabulary)
     for number, line in _meaningful_lines(text):
         with located(f"line {number}"):
-            match line.split():
-                case ["@label", glyph, *name] if name and len(glyph) == 1:
-                    _declare(label_codes, glyph, vocabulary.named(" ".join(name)).code)
-                case ["@label", *_]:
-                    raise QueryError("write a character and a name, as in '@label 1 lavender'")
-                case ["@colour" | "@color"] if rows is label_rows:
-                    rows = colour_rows
-                case ["@colour" | "@color", *_]:
-                    raise QueryError("@colour comes once, on a line of its own")
-                case [directive, *_] if directive.startswith("@"):
-                    raise QueryError(unknown("directive", directive, ["@label", "@colour"]))
-                case _ if len(rows) == CELLS:
-                    raise QueryError(f"more than {CELLS} rows")
-                case pieces:
-                    rows.append((number, "".join(pieces)))
-    if not label_rows and not colour_rows:
-        raise QueryError("the sketch is empty: it has no rows of letters")
-    labels = _grid(label_rows, label_codes, "label")
-    return Sketch(labels, _grid(colour_rows, _codes(COLOURS), "colour"), vocabulary)
+            parser.take(number, line)
+    return parser.query()
+
+
+def parse_sketch(text: str, vocabulary: Vocabulary | None = None) -> Sketch:
+    """Parse the text of a `.sketch` file that holds only a sketch."""
+    query = parse_query(text, vocabulary)
+    if query.about or query.without:
+        raise QueryError("it has @about or @not, which only a query holds; use read_query")
+    return query.sketch
+
+
+def format_query(query: Query) -> str:
+    """Write a query's sketch, sentence and things to leave out as the text of a `.sketch` file."""
+    lines = [f"@about {_quoted(query.about)}\n"] if query.about else []
+    lines += [f"@not {_quoted(phrase)}\n" for phrase in query.without]
+    has_grid = not (lines and query.sketch.is_blank)
+    return "".join(lines) + (format_sketch(query.sketch) if has_grid else "")
 
 
 def format_sketch(sketch: Sketch) -> str:
-    """Write a sketch as the text of a `.sketch` file, naming the taught labels that it uses."""
-    taught = (label for label in sketch.label_regions() if label.code >= FIRST_TAUGHT_CODE)
-    lines = [f"@label {label.glyph} {label.name}" for label in taught]
-    lines += _rows(sketch.labels, sketch.vocabulary)
+    """Write a sketch as the text of a `.sketch` file, naming each brush that is not built in."""
+    lines = [_declaration(brush) for brush in sketch.label_regions() if brush not in BUILT_IN]
+    lines += _rows(sketch.labels, sketch.legend)
     if sketch.colour_regions():
         lines += ["@colour", *_rows(sketch.colours, COLOURS)]
     return "\n".join(lines) + "\n"
 
 
+# Reading
+
+
+def _read(
+    path: str | os.PathLike[str],
+    parse: Callable[[str, Vocabulary | None], Parsed],
+    vocabulary: Vocabulary | None,
+) -> Parsed:
+    text = read_text(Path(path), QueryError)
+    with located(os.fspath(path)):
+        return parse(text, vocabulary)
+
+
+@dataclass
+class _Parser:
+    vocabulary: Vocabulary | None
+    about: list[str] = field(default_factory=list)
+    without: list[str] = field(default_factory=list)
+    label_rows: list[NumberedLine] = field(default_factory=list)
+    colour_rows: list[NumberedLine] | None = None
+    """None until the line `@colour`."""
+
+    def __post_init__(self) -> None:
+        self.legend = self.vocabulary or BUILT_IN
+        self.codes = _codes(BUILT_IN)
+
+    def take(self, number: int, line: str) -> None:
+        directive, rest = _first_word(line)
+        plain = line.partition("#")[0].lower().split()
+        if directive == "@about":
+            self.about.append(clean_phrase(_phrase(rest)))
+        elif directive == "@not":
+            self.without.append(clean_phrase(_phrase(rest), MAX_WORD_LENGTH))
+        elif directive in ("@label", "@word", "@patch"):
+            self._declare(directive, *_first_word(rest))
+        elif plain[0] in ("@colour", "@color"):
+            if len(plain) > 1 or self.colour_rows is not None:
+                raise QueryError("@colour comes once, on a line of its own")
+            self.colour_rows = []
+        elif directive.startswith("@"):
+            raise QueryError(unknown("directive", directive, _DIRECTIVES))
+        else:
+            rows = self.label_rows if self.colour_rows is None else self.colour_rows
+            if len(rows) == CELLS:
+                raise QueryError(f"more than {CELLS} rows")
+            rows.append((number, "".join(plain)))
+
+    def query(self) -> Query:
+        if not (self.label_rows or self.colour_rows or self.about or self.without):
+            raise QueryError("the sketch is empty: it has no rows of letters")
+        labels = _grid(self.label_rows, self.codes, "label")
+        colours = _grid(self.colour_rows or [], _codes(COLOURS), "colour")
+        return Query(Sketch(labels, colours, self.legend), " ".join(self.about), self.without)
+
+    def _declare(self, directive: str, glyph: str, rest: str) -> None:
+        text = _phrase(rest) if directive == "@word" else rest.partition("#")[0].strip()
+        if len(glyph) != 1 or glyph == "#" or not text:
+            example = "@word 1 red kayak" if directive == "@word" else "@label 1 lavender"
+            raise QueryError(f"write a character and a name, as in {example!r}")
+        # The app could not pick a brush by any other glyph, which may be one of its keys.
+        shown_as = glyph if glyph in GLYPHS else ""
+        brush: Brush
+        if directive == "@word":
+            brush = Word(text, glyph=shown_as)
+        elif directive == "@patch":
+            brush = _patch(text, shown_as)
+        elif self.vocabulary or canonical_name(text) in BUILT_IN.by_name:
+            brush = self.legend.named(text)
+        else:
+            brush = TaughtLabel(UNPAINTED, shown_as, canonical_name(text), "")
+        self.legend = self.legend.including(brush)
+        code = self.legend.entry(brush).code
+        if self.codes.setdefault(glyph, code) != code:
+            raise QueryError(f"{glyph!r} already has another meaning")
+
+
 def _meaningful_lines(text: str) -> Iterator[NumberedLine]:
     # Not splitlines(), which also breaks at form feeds and would end a comment early.
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), start=1):
-        if line := line.partition("#")[0].replace("\ufeff", "").strip():
-            yield number, line.lower()
+    for number, line in enumerate(re.split(r"\r\n?|\n", text.replace("\ufeff", "")), start=1):
+        if (line := line.strip()) and not line.startswith("#"):
+            yield number, line
+
+
+def _first_word(text: str) -> tuple[str, str]:
+    """Split off the first word, and put it in lower case."""
+    first, rest, *_ = *text.split(maxsplit=1), "", ""
+    return first.lower(), rest
+
+
+def _phrase(text: str) -> str:
+    """A phrase ends at a comment, unless it is quoted whole.
+
+    >>> _phrase("a C# book  # hers"), _phrase('"player #3"  # his')
+    ('a C# book', 'player #3')
+    """
+    if quoted := re.fullmatch(r'("(?:[^"\\]|\\.)*")\s*(#.*)?', text):
+        with suppress(ValueError):
+            return str(json.loads(quoted[1]))
+    return re.split(r"(?:^|\s)#", text, maxsplit=1)[0].strip()
+
+
+def _patch(text: str, glyph: str) -> Patch:
+    with suppress(ValueError, struct.error):
+        data = base64.b64decode(text, validate=True)
+        fingerprint, top, left, bottom, right = _PATCH_HEADER.unpack_from(data)
+        if top < bottom <= CELLS and left < right <= CELLS:
+            box, jpeg = (top, left, bottom, right), data[_PATCH_HEADER.size :]
+            return Patch(fingerprint=fingerprint, box=box, jpeg=jpeg, glyph=glyph)
+    raise QueryError("the patch is damaged; lift it from its photo again")
 
 
 def _codes(table: Vocabulary) -> dict[str, int]:
-    codes = {label.glyph: label.code for label in table.brushes}
+    codes = {brush.glyph: brush.code for brush in table.brushes}
     return codes | {".": UNPAINTED, OTHER.glyph: UNPAINTED}
-
-
-def _declare(codes: dict[str, int], glyph: str, code: int) -> None:
-    if codes.setdefault(glyph, code) != code:
-        raise QueryError(f"{glyph!r} already has another meaning")
 
 
 def _grid(rows: list[NumberedLine], codes: dict[str, int], kind: str) -> Bytes:
@@ -104,6 +224,22 @@ def _grid(rows: list[NumberedLine], codes: dict[str, int], kind: str) -> Bytes:
     return stretch(np.array([[codes[glyph] for glyph in row] for _, row in rows], np.uint8))
 
 
+# Writing
+
+
+def _declaration(brush: Brush) -> str:
+    if isinstance(brush, Patch):
+        data = _PATCH_HEADER.pack(brush.fingerprint, *brush.box) + brush.jpeg
+        return f"@patch {brush.glyph} {base64.b64encode(data).decode()}"
+    if isinstance(brush, Word):
+        return f"@word {brush.glyph} {_quoted(brush.name)}"
+    return f"@label {brush.glyph} {brush.name}"
+
+
+def _quoted(phrase: str) -> str:
+    return phrase if _phrase(phrase) == phrase else json.dumps(phrase, ensure_ascii=False)
+
+
 def _rows(grid: Bytes, table: Vocabulary) -> list[str]:
-    glyphs = {label.code: label.glyph for label in table} | {UNPAINTED: "."}
+    glyphs = {brush.code: brush.glyph for brush in table} | {UNPAINTED: "."}
     return ["".join(map(glyphs.__getitem__, row)) for row in grid.tolist()]

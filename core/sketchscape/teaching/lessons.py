@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sketchscape.grids import Bytes
+from sketchscape.sketching.brushes import TaughtLabel
 from sketchscape.sketching.labels import BUILT_IN, Label, Vocabulary
 from sketchscape.storage import packing
 from sketchscape.teaching.heads import Head
@@ -40,7 +41,7 @@ class Brush:
 
 def load_brushes(db: sqlite3.Connection) -> list[Brush]:
     rows = db.execute("SELECT code, glyph, name, colour, model, head FROM taught_labels")
-    return [Brush(Label(*label), model, Head.unpack(head)) for *label, model, head in rows]
+    return [Brush(TaughtLabel(*label), model, Head.unpack(head)) for *label, model, head in rows]
 
 
 def load_lessons(db: sqlite3.Connection, label: Label) -> list[Lesson]:
@@ -95,5 +96,4 @@ def save_brush(db: sqlite3.Connection, brush: Brush, lessons: Iterable[Lesson]) 
 
 
 def vocabulary_of(brushes: Iterable[Brush]) -> Vocabulary:
-    taught = [brush.label for brush in brushes]
-    return Vocabulary([*BUILT_IN, *taught]) if taught else BUILT_IN
+    return BUILT_IN.including(*(brush.label for brush in brushes))

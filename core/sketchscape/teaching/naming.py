@@ -4,18 +4,12 @@ from contextlib import suppress
 from itertools import count
 
 from sketchscape.errors import LibraryError, QueryError
+from sketchscape.sketching.brushes import GLYPHS, SWATCHES, TaughtLabel
 from sketchscape.sketching.colours import COLOURS
 from sketchscape.sketching.labels import FIRST_TAUGHT_CODE, Label, Vocabulary, canonical_name
 from sketchscape.sketching.layout import parse_layout
 
 LONGEST_NAME = 40
-GLYPHS = "1234567890$%&*<>!;|(){},'\""
-"""Those of taught labels. None is a key of the app, or means anything else on its canvas."""
-# Members of xterm's 256 colours, so that they stay apart over SSH.
-_COLOURS = (
-    "#d787ff", "#ff5f5f", "#00ffff", "#ffaf00", "#ff00af", "#87ffaf", "#5f00d7", "#ffff87",
-    "#008787", "#d7afd7", "#5f8700", "#87005f", "#ffafaf",
-)  # fmt: skip
 _SEPARATORS = "/,;=#@"
 
 
@@ -30,7 +24,7 @@ def free_name(name: str, vocabulary: Vocabulary) -> str:
         if name in table.by_name:
             raise LibraryError(f"the name {name!r} is already taken by a {table.kind}")
     with suppress(QueryError):
-        parse_layout(name.replace("-", " "), vocabulary)
+        parse_layout(name.replace("-", " "), Vocabulary(vocabulary))
         raise LibraryError(f"{name!r} already means something in a layout; choose another name")
     return name
 
@@ -41,4 +35,4 @@ def new_label(name: str, vocabulary: Vocabulary) -> Label:
     slot = next(slot for slot in count() if FIRST_TAUGHT_CODE + slot not in codes)
     if slot == len(GLYPHS):
         raise LibraryError(f"a library holds at most {len(GLYPHS)} taught labels")
-    return Label(FIRST_TAUGHT_CODE + slot, GLYPHS[slot], name, _COLOURS[slot % len(_COLOURS)])
+    return TaughtLabel(FIRST_TAUGHT_CODE + slot, GLYPHS[slot], name, SWATCHES[slot % len(SWATCHES)])

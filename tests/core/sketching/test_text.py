@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sketchscape import (
-    Label,
     QueryError,
     Sketch,
+    TaughtLabel,
     Vocabulary,
     format_sketch,
     parse_sketch,
@@ -16,7 +16,7 @@ from sketchscape.grids import UNPAINTED
 from sketchscape.sketching.labels import BUILT_IN
 
 PEAK = "# a peak over a lake\nssssssss\nsssmmsss\n.mmmmmm.\nwwwwwwww\n"
-WITH_LAVENDER = Vocabulary([*BUILT_IN, Label(20, "1", "lavender", "#d787ff")])
+WITH_LAVENDER = Vocabulary([*BUILT_IN, TaughtLabel(20, "1", "lavender", "#d787ff")])
 
 
 def grids(glyphs):

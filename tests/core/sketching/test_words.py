@@ -29,7 +29,7 @@ def test_a_layout_is_a_sketch_in_words(layout, sketch):
 @pytest.mark.parametrize(
     ("layout", "message"),
     [
-        ("sky / montain", "row 2: unknown label or colour 'montain'; did you mean 'mountain'"),
+        ("sky / montain", "row 2: unknown label 'montain'; did you mean 'mountain'"),
         ("sky // water", "row 2: it is empty"),
         ("", "row 1: it is empty"),
         ("other", "unknown label"),

@@ -1,0 +1,227 @@
+"""Brushes, which are the things that a sketch can be painted with, and tables of them."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+import numpy as np
+
+from sketchscape.errors import QueryError, WordsOffError, suggestion, unknown
+from sketchscape.grids import UNPAINTED, Bytes, Mask
+
+MAX_WORD_LENGTH = 200
+MAX_SENTENCE_LENGTH = 1000
+
+GLYPHS = "1234567890$%&*<>!;|(){},'\""
+"""For taught labels, words and patches. None is a key of the app, or has a meaning in a file."""
+_SPARE_GLYPHS = "βγδεζηθλμξπστφχψωбгджзил"
+"""For when those run out. Few keyboards have them, but a canvas and a file can show them."""
+SWATCHES = (
+    "#d787ff", "#ff5f5f", "#00ffff", "#ffaf00", "#ff00af", "#87ffaf", "#5f00d7", "#ffff87",
+    "#008787", "#d7afd7", "#5f8700", "#87005f", "#ffafaf",
+)  # fmt: skip
+"""One for each glyph in turn. All are among xterm's 256 colours, so they stay apart over SSH."""
+FIRST_GUEST_CODE = 64
+"""`Vocabulary.including` numbers from here, above all the codes that a library gives out."""
+TURN_WORDS_ON = "to search by any word, run 'sketchscape index --words'"
+
+
+@dataclass(frozen=True)
+class Brush:
+    """A value: two brushes are equal if they are of one kind and have one name.
+
+    The code, glyph and colour only say how one vocabulary stores and shows it.
+    """
+
+    code: int = field(default=UNPAINTED, compare=False, kw_only=True)
+    """Its value in a grid."""
+    glyph: str = field(default="", compare=False, kw_only=True)
+    """Its key in the editor, and its character on the canvas and in a file."""
+    name: str
+    colour: str = field(default="", compare=False, kw_only=True)
+    """How it is shown, as #rrggbb."""
+    aliases: tuple[str, ...] = field(default=(), compare=False, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Label(Brush):
+    """Something that a labeller finds, such as water."""
+
+    code: int = field(compare=False)
+    glyph: str = field(compare=False)
+    name: str
+    colour: str = field(compare=False)
+    family: tuple[int, ...] = field(default=(), compare=False)
+    """The codes of its members, if it stands for several labels."""
+
+    @property
+    def members(self) -> tuple[int, ...]:
+        """The codes in a photo's label map that count as this label."""
+        return self.family or (self.code,)
+
+    def cells_in(self, label_maps: Bytes) -> Mask:
+        """Where label maps, of any shape, show this label."""
+        cells: Mask = np.logical_or.reduce([label_maps == code for code in self.members])
+        return cells
+
+
+@dataclass(frozen=True)
+class TaughtLabel(Label):
+    """A label that a library has learnt from its user's examples."""
+
+
+@dataclass(frozen=True)
+class Colour(Brush):
+    """A named colour, which is painted on a layer of its own, over any other brush."""
+
+
+@dataclass(frozen=True)
+class Word(Brush):
+    """Any word or phrase, which the words model finds.
+
+    >>> Word(" Red  Kayak") == Word("red kayak")
+    True
+    """
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", clean_phrase(self.name.lower(), MAX_WORD_LENGTH))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Patch(Brush):
+    """Whatever looks like a box that was lifted from a photo."""
+
+    name: str = "patch"
+    fingerprint: bytes = field(repr=False)
+    box: tuple[int, int, int, int]
+    """The top, left, bottom and right, in cells. The last two are just outside it."""
+    jpeg: bytes = field(compare=False, repr=False)
+    """A small copy of the box alone, for a library that lacks the photo."""
+
+
+AnyBrush = TypeVar("AnyBrush", bound=Brush)
+
+
+class Vocabulary:
+    """A table of brushes, looked up by code, glyph or name.
+
+    A library's holds the labels that it knows. A sketch's, its legend, says what its codes mean.
+    """
+
+    def __init__(
+        self,
+        brushes: Iterable[Brush],
+        kind: str = "label",
+        *,
+        synonyms: Mapping[str, str] | None = None,
+        takes_words: bool = False,
+    ) -> None:
+        self.kind = kind
+        self.takes_words = takes_words
+        """Whether any other text is a `Word`."""
+        self._synonyms = synonyms or {}
+        self._by_code = {brush.code: brush for brush in brushes}
+        self._entries = {brush: brush for brush in self}
+        self.by_glyph = {brush.glyph: brush for brush in self}
+        self.by_name = {
+            name: brush
+            for brush in self
+            if isinstance(brush, Label | Colour)
+            for name in (brush.name, *brush.aliases)
+        }
+
+    def __iter__(self) -> Iterator[Brush]:
+        return iter(self._by_code.values())
+
+    def __contains__(self, brush: object) -> bool:
+        return brush in self._entries
+
+    def __getitem__(self, code: int) -> Brush:
+        return self._by_code[code]
+
+    @property
+    def brushes(self) -> list[Brush]:
+        """Those that a user can paint, which leaves out the label `other`."""
+        return [brush for brush in self if brush.glyph != "?"]
+
+    def entry(self, brush: AnyBrush) -> AnyBrush:
+        """The same brush, with the code, glyph and colour that it has here."""
+        entry = self._entries.get(brush)
+        if not isinstance(entry, type(brush)):
+            raise QueryError(unknown(self.kind, brush.name, self.by_name))
+        return entry
+
+    def named(self, name: str) -> Label:
+        """Find a label by its name, an alias or a synonym, however it is capitalised or spaced."""
+        name = canonical_name(name)
+        label = self.by_name.get(name) or self.by_name.get(self._synonyms.get(name, ""))
+        if not isinstance(label, Label):
+            raise QueryError(unknown(self.kind, name, self.by_name))
+        return label
+
+    def brush(self, text: str) -> Brush:
+        """What typed text stands for: the label of that name, or else a word.
+
+        With words off, an everyday synonym stands for a label, and anything else is an error.
+        """
+        name = canonical_name(text)
+        if (label := self.by_name.get(name)) and label in self.brushes:
+            return label
+        word = Word(text)
+        if self.takes_words:
+            return word
+        if name in self._synonyms:
+            return self.named(name)
+        nearest = suggestion(name, (brush.name for brush in self.brushes))
+        hint = f"did you mean {nearest!r}? Or, " if nearest else ""
+        raise WordsOffError(f"unknown label {word.name[:40]!r}; {hint}{TURN_WORDS_ON}")
+
+    def including(self, *brushes: Brush) -> "Vocabulary":
+        """Add the brushes that it lacks. Each keeps its code and its glyph, if they are free."""
+        entries = list(self)
+        for brush in brushes:
+            if brush not in entries:
+                entries.append(_placed(brush, entries))
+        return self._with(entries, self.takes_words) if len(entries) > len(self._entries) else self
+
+    def with_words(self, takes_words: bool = True) -> "Vocabulary":
+        return self._with(self, takes_words)
+
+    def _with(self, brushes: Iterable[Brush], takes_words: bool) -> "Vocabulary":
+        return Vocabulary(brushes, self.kind, synonyms=self._synonyms, takes_words=takes_words)
+
+
+def _placed(brush: Brush, others: list[Brush]) -> Brush:
+    """Give a brush a code and a glyph that none of the others has."""
+    codes = {UNPAINTED, *(other.code for other in others)}
+    glyphs = {"", *(other.glyph for other in others)}
+    every_glyph = GLYPHS + _SPARE_GLYPHS
+    glyph = next((one for one in (brush.glyph, *every_glyph) if one not in glyphs), None)
+    if glyph is None:
+        raise QueryError(f"more than {len(every_glyph)} taught labels, words and patches at once")
+    code = next(one for one in (brush.code, *range(FIRST_GUEST_CODE, 255)) if one not in codes)
+    colour = brush.colour if glyph == brush.glyph else ""
+    colour = colour or SWATCHES[every_glyph.find(glyph) % len(SWATCHES)]
+    return replace(brush, code=code, glyph=glyph, colour=colour)
+
+
+def canonical_name(name: str) -> str:
+    """Spell a label's name as a vocabulary does.
+
+    >>> canonical_name(" Dead_Leaves")
+    'dead-leaves'
+    """
+    return "-".join(unicodedata.normalize("NFC", name).lower().replace("_", " ").split())
+
+
+def clean_phrase(text: str, limit: int = MAX_SENTENCE_LENGTH) -> str:
+    """Put a phrase on one line with single spaces, or refuse it."""
+    phrase = " ".join(unicodedata.normalize("NFC", text).split())
+    if not phrase:
+        raise QueryError("a word or phrase cannot be empty")
+    if len(phrase) > limit:
+        raise QueryError(f"{phrase[:20]!r}… is longer than the limit of {limit:,} characters")
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in phrase):
+        raise QueryError(f"{phrase[:40]!r} holds a control character, or bytes that are not text")
+    return phrase

@@ -1,0 +1,61 @@
+"""A query: everything that one search asks for."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from sketchscape.errors import QueryError
+from sketchscape.results import Photo
+from sketchscape.sketching.brushes import MAX_WORD_LENGTH, clean_phrase
+from sketchscape.sketching.filters import Filters
+from sketchscape.sketching.mix import Mix
+from sketchscape.sketching.sketch import MAX_WORDS, Sketch
+
+Example: TypeAlias = Photo | str | os.PathLike[str]
+"""A photo of the library, or the path of any photo."""
+
+MAX_EXAMPLES = 100
+
+
+@dataclass(frozen=True)
+class Query:
+    """Any mix of these parts. One that has only filters asks for the newest photos that pass.
+
+    >>> Query(about=" a  birthday party", without="people").without
+    ('people',)
+    """
+
+    sketch: Sketch = field(default_factory=Sketch)
+    about: str = ""
+    """The whole photo, in words."""
+    without: Sequence[str] = ()
+    """Labels, colours or words. A photo that shows one of them goes far down."""
+    like: Sequence[Example] = ()
+    unlike: Sequence[Example] = ()
+    mix: Mix | None = None
+    filters: Filters = field(default_factory=Filters)
+
+    def __post_init__(self) -> None:
+        without = [clean_phrase(text, MAX_WORD_LENGTH) for text in _several(self.without)]
+        for name, parts, limit in (
+            ("without", without, MAX_WORDS),
+            ("like", _several(self.like), MAX_EXAMPLES),
+            ("unlike", _several(self.unlike), MAX_EXAMPLES),
+        ):
+            object.__setattr__(self, name, tuple(dict.fromkeys(parts)))
+            if len(getattr(self, name)) > limit:
+                what = "things to leave out" if name == "without" else f"photos to be {name}"
+                raise QueryError(f"a query takes at most {limit} {what}")
+        object.__setattr__(self, "about", self.about.strip() and clean_phrase(self.about))
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether it has nothing to rank by. It may still have filters."""
+        parts = self.about, self.without, self.like, self.unlike, self.mix
+        return self.sketch.is_blank and not any(parts)
+
+
+def _several(parts: Any) -> list[Any]:
+    """A lone phrase or photo is an easy slip for a list of one."""
+    return [parts] if isinstance(parts, str | os.PathLike | Photo) else list(parts)
