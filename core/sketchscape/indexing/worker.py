@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from sketchscape.errors import PictureError
 from sketchscape.labelling import Model
-from sketchscape.storage.photos import PhotoRecord, describe
+from sketchscape.storage.photos import PhotoRecord
 
 
 class Request(NamedTuple):
@@ -62,6 +62,7 @@ def _prepare(model: Model) -> Failure | None:
 
 
 def _label(request: Request, model: Model) -> PhotoRecord | Failure:
+    from sketchscape.indexing.describe import describe
     from sketchscape.pictures import PassingError, open_picture
 
     try:
