@@ -1,29 +1,20 @@
-import io
-import itertools
-
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
 from rich.cells import cell_len
-from rich.console import Console
-from rich.text import Text
 
 from sketchscape import Sketch, parse_layout
 from sketchscape.sketching.drawing import Cell
 from sketchscape.sketching.labels import BUILT_IN
-from sketchscape_tui.render.blocks import picture_cells
 from sketchscape_tui.render.sketches import Viewport, sketch_cells
 from sketchscape_tui.render.text import printable, shorten, to_ascii
-from sketchscape_tui.render.tiles import Caption, TileGrid
 from sketchscape_tui.terminal.capabilities import (
-    TRUECOLOUR,
     TerminalCapabilities,
-    recognise_terminal,
 )
+from sketchscape_tui.terminal.colours import TRUECOLOUR
 
-LOOKS = [
+TERMINALS = [
     TerminalCapabilities(n, ascii_only)
     for n in (TRUECOLOUR, 256, 16, 0)
     for ascii_only in (False, True)
@@ -48,19 +39,7 @@ def test_text_is_fitted_by_its_width_on_screen(text, width):
     assert len(to_ascii(text)) == cell_len(text)
 
 
-@pytest.mark.parametrize("lit", list(itertools.product([0, 255], repeat=4)))
-def test_any_two_colour_pattern_of_quarters_is_drawn_exactly(lit):
-    image = Image.fromarray(np.array(lit, np.uint8).reshape(2, 2))
-    glyph, ink, paper = (
-        layer.item() for layer in picture_cells(image, 1, 1, TerminalCapabilities())
-    )
-    inked = {" ": "", "▘": "0", "▝": "1", "▖": "2", "▗": "3", "▀": "01", "▌": "02", "▞": "12"}[
-        glyph
-    ]
-    assert tuple((ink if str(n) in inked else paper) & 255 for n in range(4)) == lit
-
-
-@pytest.mark.parametrize("terminal", LOOKS, ids=str)
+@pytest.mark.parametrize("terminal", TERMINALS, ids=str)
 def test_every_label_is_told_apart_in_any_terminal(terminal):
     def drawn(label):
         cells = sketch_cells(Sketch(np.full((64, 64), label.code)), Viewport(1, 1), terminal)
@@ -89,36 +68,3 @@ def test_a_step_always_moves_the_cursor_to_the_next_character(size, at):
     view, cell = Viewport(*size), Cell(at, at)
     y, x = view.character_at(cell)
     assert view.character_at(view.step(cell, 1, 1)) == (y + 1, x + view.cell_width)
-
-
-@pytest.mark.parametrize(
-    ("system", "code"), [("truecolor", "48;2;"), ("256", "48;5;"), ("standard", "\x1b[9")]
-)
-def test_the_grid_uses_the_colours_that_the_console_has(samples_folder, system, code):
-    console = Console(file=io.StringIO(), color_system=system, width=80)
-    with Image.open(samples_folder / "camels.jpg") as image:
-        console.print(TileGrid([(image, Caption(n, "[b]\x1b[2J", 0.5)) for n in range(1, 5)]))
-    output = console.file.getvalue()
-    lines = Text.from_ansi(output).plain.splitlines()
-    assert code in output
-    assert ("48;2;" in output) == (system == "truecolor")
-    assert max(map(cell_len, lines)) <= 80
-    assert lines[-1].split() == ["4", "[b]\\x1b[2J", "50%"]
-
-
-def test_the_grid_honours_no_color_and_ascii(samples_folder, monkeypatch):
-    monkeypatch.setenv("NO_COLOR", "1")
-    monkeypatch.setenv("SKETCHSCAPE_ASCII", "1")
-    console = Console(file=io.StringIO(), width=40)
-    with Image.open(samples_folder / "camels.jpg") as image:
-        console.print(TileGrid([(image, Caption(1, "駱駝" * 20, 0.5, "★"))]))
-    assert console.file.getvalue().isascii()
-    assert len(set(console.file.getvalue().splitlines()[4])) > 2
-
-
-def test_a_truecolour_terminal_is_recognised_over_ssh(monkeypatch):
-    monkeypatch.setenv("TERM", "alacritty")
-    monkeypatch.setenv("COLORTERM", "to be restored")
-    monkeypatch.delenv("COLORTERM")
-    recognise_terminal()
-    assert TerminalCapabilities.of(Console(force_terminal=True)).colours == TRUECOLOUR

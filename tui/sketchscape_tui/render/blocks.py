@@ -8,45 +8,43 @@ import numpy as np
 
 from sketchscape.grids import Floats
 from sketchscape_tui.render.cells import Cells
-from sketchscape_tui.terminal.capabilities import (
-    OPPONENT_AXES,
-    TerminalCapabilities,
-    closest,
-    palette,
-)
+from sketchscape_tui.render.glyphs import SIDE, glyph_set
+from sketchscape_tui.terminal.capabilities import TerminalCapabilities
+from sketchscape_tui.terminal.colours import OPPONENT_AXES, closest, palette
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-# The seven ways to split a character's four quarters in two, and which quarters each glyph inks.
-_QUADRANTS = np.array(list("▘▝▀▖▌▞▗"))
-_INKED = np.array([[n >> bit & 1 for bit in range(4)] for n in (1, 2, 3, 4, 5, 6, 8)], np.float32)
 
-
-def fit(size: tuple[int, int], columns: int, rows: int) -> tuple[int, int]:
-    """The most (columns, rows) that keep a (width, height) in shape. A character is 1 by 2.
+def fit(
+    size: tuple[int, int], columns: int, rows: int, cell_size: tuple[int, int] = (1, 2)
+) -> tuple[int, int]:
+    """The most (columns, rows) that keep a (width, height) in shape.
 
     >>> fit((300, 200), 30, 30), fit((200, 300), 30, 9)
     ((30, 10), (12, 9))
     """
-    width, height = size
-    scale = min(columns / width, 2 * rows / height)
-    return max(1, round(width * scale)), max(1, round(height * scale / 2))
+    width, height = size[0] / cell_size[0], size[1] / cell_size[1]
+    scale = min(columns / width, rows / height)
+    return max(1, round(width * scale)), max(1, round(height * scale))
 
 
 def picture_cells(image: "Image", columns: int, rows: int, terminal: TerminalCapabilities) -> Cells:
     """Draw an image over exactly that many characters, as sharply as the terminal allows."""
-    pixels = np.asarray(image.convert("RGB").resize((2 * columns, 2 * rows)), np.float32)
-    if terminal.colours in (16, 256):
-        pixels = _vivid(pixels)
-    quarters = pixels.reshape(rows, 2, columns, 2, 3).swapaxes(1, 2).reshape(rows, columns, 4, 3)
-    means = quarters.mean(axis=2)
+    if terminal.colours >= 256 and not terminal.ascii_only:
+        pixels = np.asarray(image.convert("RGB").resize((SIDE * columns, SIDE * rows)), np.float32)
+        samples = pixels.reshape(rows, SIDE, columns, SIDE, 3).transpose(0, 2, 4, 1, 3)
+        cells = _two_tones(samples.reshape(-1, 3, SIDE * SIDE), terminal)
+        return Cells(*(field.reshape(rows, columns) for field in cells))  # type: ignore[arg-type]
+    means = np.asarray(image.convert("RGB").resize((columns, rows)), np.float32)
     if not terminal.colours:
         return _shades(means, " .:-=+*#%@" if terminal.ascii_only else " ░▒▓█")
+    if terminal.colours <= 256:
+        means = _vivid(means)
     if terminal.ascii_only:
         colours = terminal.nearest(means)
         return Cells(np.full((rows, columns), " "), colours, colours)
-    return _blends(means) if terminal.colours == 16 else _quadrants(quarters, terminal)
+    return _blends(means)
 
 
 def _vivid(pixels: Floats) -> Floats:
@@ -56,16 +54,18 @@ def _vivid(pixels: Floats) -> Floats:
     return (grey + 1.35 * (bright - grey)).clip(0, 255).astype(np.float32)
 
 
-def _quadrants(quarters: Floats, terminal: TerminalCapabilities) -> Cells:
-    """Split each character's (rows, columns, 4, 3) quarters into the two colours that fit best."""
-    inked = _INKED.sum(axis=1, keepdims=True)
-    ink = _INKED @ quarters / inked
-    paper = (1 - _INKED) @ quarters / (4 - inked)
-    # The split with the least squared error is the one with the most variance between its sides.
-    best = (inked * (4 - inked) * (ink - paper) ** 2).sum(axis=-1).argmax(axis=-1)
-    rows, columns = np.indices(best.shape)
-    foreground, background = (terminal.nearest(side[rows, columns, best]) for side in (ink, paper))
-    return Cells(np.where(foreground == background, " ", _QUADRANTS[best]), foreground, background)
+def _two_tones(samples: Floats, terminal: TerminalCapabilities) -> Cells:
+    """For each of (n, 3, samples) characters, the glyph and two colours that fit it best."""
+    characters, coverage = glyph_set(terminal.glyphs)
+    means = samples.mean(axis=2)
+    shares = coverage.mean(axis=1)
+    centred = (coverage - shares[:, None]) / SIDE**2
+    moments = (samples.reshape(-1, SIDE * SIDE) @ centred.T).reshape(len(samples), 3, -1)
+    best = ((moments**2).sum(axis=1) / (shares * (1 - shares))).argmax(axis=1)
+    moment, share = moments[np.arange(len(best)), :, best], shares[best, None]
+    ink, paper = means + moment / share, means - moment / (1 - share)
+    foreground, background = (terminal.nearest(side.clip(0, 255)) for side in (ink, paper))
+    return Cells(np.where(foreground == background, " ", characters[best]), foreground, background)
 
 
 def _blends(means: Floats) -> Cells:

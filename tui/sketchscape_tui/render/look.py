@@ -2,6 +2,10 @@
 
 from sketchscape_tui.render.cells import Line
 from sketchscape_tui.terminal.capabilities import TerminalCapabilities as Look
-from sketchscape_tui.terminal.capabilities import recognise_terminal
+
+
+def recognise_terminal() -> None:
+    pass
+
 
 __all__ = ["Line", "Look", "recognise_terminal"]

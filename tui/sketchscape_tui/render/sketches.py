@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 from rich.color import Color
 
 from sketchscape.grids import CELLS, UNPAINTED, Floats, Ints, Mask
+from sketchscape.sketching.brushes import Vocabulary
 from sketchscape.sketching.colours import COLOURS
 from sketchscape.sketching.drawing import Cell
-from sketchscape.sketching.labels import Vocabulary
 from sketchscape.sketching.sketch import Sketch
 from sketchscape_tui.render.cells import Cells
-from sketchscape_tui.terminal.capabilities import OPPONENT_AXES, TerminalCapabilities
+from sketchscape_tui.terminal.capabilities import TerminalCapabilities
+from sketchscape_tui.terminal.colours import OPPONENT_AXES
 
 Index = TypeVar("Index", int, Ints)
 
@@ -88,7 +89,7 @@ def sketch_cells(sketch: Sketch, view: Viewport, terminal: TerminalCapabilities)
 
     A region with a named colour takes that colour, and capitals; `~` if it has no label.
     """
-    glyphs, inks, papers = _swatches(sketch.vocabulary, terminal)
+    glyphs, inks, papers = _swatches(sketch.legend, terminal)
     cells, is_second, is_dotless = _pattern(view)
     swatches = (sketch.colours + 1).astype(np.intp) << 8 | sketch.labels  # no colour wraps to 0
     above, below = swatches.take(cells)

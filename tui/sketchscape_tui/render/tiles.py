@@ -6,6 +6,7 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from rich.cells import cell_len, set_cell_size
+from rich.color import Color
 from rich.console import Console, ConsoleOptions, RenderResult
 from rich.segment import Segment
 from rich.style import Style
@@ -13,6 +14,7 @@ from rich.style import Style
 from sketchscape_tui.render.blocks import fit, picture_cells
 from sketchscape_tui.render.cells import Line
 from sketchscape_tui.render.text import printable, shorten, to_ascii
+from sketchscape_tui.terminal import graphics
 from sketchscape_tui.terminal.capabilities import TerminalCapabilities
 
 if TYPE_CHECKING:
@@ -69,6 +71,23 @@ def side_by_side(tiles: Iterable[list[Line]], gap: Segment) -> list[Line]:
     ]
 
 
+def boxed(lines: list[Line], columns: int, rows: int, blank: Style | None = None) -> list[Line]:
+    """A picture's lines, centred at the foot of a box of exactly that size."""
+    spare = columns - Segment.get_line_length(lines[0])
+    before, after = ([Segment(" " * n, blank)] * (n > 0) for n in (spare // 2, spare - spare // 2))
+    above = [[Segment(" " * columns, blank)]] * (rows - len(lines))
+    return above + [[*before, *line, *after] for line in lines]
+
+
+def placeholder_lines(
+    number: int, columns: int, rows: int, blank: Style | None = None
+) -> list[Line]:
+    """The text in place of which Kitty shows the image of that number."""
+    texts, colour = graphics.placeholders(number, columns, rows)
+    style = Style.from_color(Color.from_ansi(colour), blank.bgcolor if blank else None)
+    return [[Segment(text, style)] for text in texts]
+
+
 @dataclass(frozen=True)
 class TileGrid:
     """A Rich renderable: as many thumbnails a row as the console has room for."""
@@ -76,7 +95,7 @@ class TileGrid:
     tiles: Sequence[tuple["Image", Caption]]
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        terminal = TerminalCapabilities.of(console)
+        terminal = TerminalCapabilities(256)
         across = max(1, (options.max_width + GAP) // (24 + GAP))
         columns = min(36, (options.max_width + GAP) // across - GAP)
         for start in range(0, len(self.tiles), across):

@@ -1,0 +1,96 @@
+"""A ranking as rows of tiles, for `search` on a terminal."""
+
+import random
+import sys
+import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from rich.console import Console
+from rich.segment import Segment, SegmentLines
+from rich.style import Style
+from rich.text import Text
+
+from sketchscape import Library, Match
+from sketchscape_tui.render.blocks import fit, picture_cells
+from sketchscape_tui.render.originals import read_originals
+from sketchscape_tui.render.text import short_path
+from sketchscape_tui.render.tiles import GAP, Caption, boxed, placeholder_lines, side_by_side
+from sketchscape_tui.terminal import graphics, tmux
+from sketchscape_tui.terminal.capabilities import TerminalCapabilities
+from sketchscape_tui.terminal.settings import Pictures
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_NARROWEST, _WIDEST = 24, 40
+"""A tile's columns."""
+_ORIGINALS_SECONDS = 1.0
+_TMUX_REDRAW_SECONDS = 0.05
+
+
+def print_ranking(
+    matches: Sequence[Match], library: Library, terminal: TerminalCapabilities
+) -> None:
+    """Print the photos with their captions, and then their numbered paths."""
+    # The styles already suit the terminal, so Rich must convert none of them.
+    console = Console(color_system="truecolor" if terminal.colours else None, no_color=False)
+    across = max(1, (console.width + GAP) // (_NARROWEST + GAP))
+    columns = min(_WIDEST, (console.width + GAP) // across - GAP)
+    side = columns * terminal.cell_size[0]
+    photos = [match.photo for match in matches]
+    originals = read_originals(photos, side, _ORIGINALS_SECONDS) if terminal.pixels else {}
+    ranked = list(enumerate(matches, start=1))
+    for start in range(0, len(ranked), across):
+        row = [
+            (
+                originals.get(match.photo) or library.thumbnail(match.photo),
+                Caption(rank, match.path.name, match.score, "★" * match.remembered),
+            )
+            for rank, match in ranked[start : start + across]
+        ]
+        _print_row(row, columns, console, terminal)
+        console.line()
+    for rank, match in ranked:
+        note = "  (offline)" if match.photo.offline else ""
+        console.print(Text(f"{rank:>3}  {short_path(match.path)}{note}"), soft_wrap=True)
+
+
+def _print_row(
+    row: Sequence[tuple["Image", Caption]],
+    columns: int,
+    console: Console,
+    terminal: TerminalCapabilities,
+) -> None:
+    tallest = max(1, min(columns * 3 // 8, console.height - 2))
+    sizes = [fit(image.size, columns, tallest, terminal.cell_size) for image, _ in row]
+    rows = max(height for _, height in sizes)
+    tiles, overlays = [], []
+    for place, ((image, caption), (width, height)) in enumerate(zip(row, sizes, strict=True)):
+        if terminal.pixels == Pictures.KITTY:
+            # A random name, so as not to replace a picture that an earlier command printed.
+            number = graphics.image_number(random.getrandbits(32))
+            sys.stdout.write(graphics.encode(image, width, height, terminal, number))
+            lines = placeholder_lines(number, width, height)
+        else:
+            lines = picture_cells(image, width, height, terminal).lines(terminal)
+            if terminal.pixels:
+                left = place * (columns + GAP) + (columns - width) // 2
+                overlays.append((graphics.encode(image, width, height, terminal), left, height + 1))
+        words = caption.line(columns, terminal, Style(bold=True), Style.null())
+        tiles.append([*boxed(lines, columns, rows), words])
+    console.print(SegmentLines(side_by_side(tiles, Segment(" " * GAP)), new_lines=True), crop=False)
+    _overlay(overlays, terminal)
+
+
+def _overlay(pictures: Sequence[tuple[str, int, int]], terminal: TerminalCapabilities) -> None:
+    """Draw each (picture, column, rows above the cursor) over the blocks that made room for it."""
+    if pictures and terminal.passthrough:
+        time.sleep(_TMUX_REDRAW_SECONDS)  # or tmux would draw those blocks over the pictures
+        if pane := tmux.pane():
+            for picture, left, up in pictures:
+                sys.stdout.write(graphics.placed(picture, left, pane.cursor_row - up, pane))
+    else:
+        for picture, left, up in pictures:
+            sys.stdout.write(f"\x1b7\x1b[{up}A\x1b[{left + 1}G{picture}\x1b8")
+    sys.stdout.flush()
