@@ -2,17 +2,12 @@
 
 import json
 import os
-import pty
 import shutil
 import signal
-import subprocess
-import sys
-from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
 
-MAIN = [sys.executable, "-m", "sketchscape_tui"]
 NASTY = "[red]\x1b[2J\n\udce9"
 SPELT_OUT = rb"[red]\x1b[2J\n\xe9"
 
@@ -20,41 +15,13 @@ SPELT_OUT = rb"[red]\x1b[2J\n\xe9"
 @pytest.fixture
 def root(tmp_path, samples_folder, monkeypatch):
     monkeypatch.setenv("SKETCHSCAPE_LIBRARY", str(tmp_path / "library"))
-    monkeypatch.setenv("TERM", "xterm-256color")
     (folder := tmp_path.resolve() / NASTY).mkdir()
     shutil.copy(samples_folder / "fog.jpg", folder / f"{NASTY}.jpg")
     shutil.copy(samples_folder / "igloo.jpg", folder / "-igloo.jpg")
     return folder
 
 
-def run(*arguments, status=0):
-    result = subprocess.run([*MAIN, *arguments], stdin=subprocess.DEVNULL, capture_output=True)
-    assert result.returncode == status, result.stderr
-    return result
-
-
-@contextmanager
-def on_a_terminal(*arguments):
-    """Give the process, the terminal's keyboard, and a function that reads up to some text."""
-    ours, theirs = pty.openpty()
-    process = subprocess.Popen([*MAIN, *arguments], stdin=theirs, stdout=theirs, stderr=theirs)
-    os.close(theirs)
-    with process, open(ours, "r+b", buffering=0) as terminal:
-
-        def read_until(text=None):
-            shown = b""
-            with suppress(OSError):  # Linux's way of saying that the other end has closed.
-                while not (text and text in shown) and (more := terminal.read(4096)):
-                    shown += more
-            return shown
-
-        try:
-            yield process, terminal, read_until
-        finally:
-            process.kill()
-
-
-def test_odd_names_are_exact_for_programs_and_harmless_for_people(root):
+def test_odd_names_are_exact_for_programs_and_harmless_for_people(root, run):
     (root / "empty.jpg").touch()
     result = run("index", root)
     problem, summary = result.stderr.splitlines()
@@ -75,7 +42,7 @@ def test_odd_names_are_exact_for_programs_and_harmless_for_people(root):
     assert b"2 unchanged, 1 unreadable" in run("index").stderr
 
 
-def test_bad_input_gets_one_line_and_makes_no_library(root):
+def test_bad_input_gets_one_line_and_makes_no_library(root, run):
     assert run("index", root / "typo", status=1).stderr.endswith(b"/typo: no such folder\n")
     assert b"--jobs" in run("index", root, "--jobs", "0", status=2).stderr
     assert b"sketchscape index FOLDER" in run("index").stderr
@@ -84,7 +51,7 @@ def test_bad_input_gets_one_line_and_makes_no_library(root):
     assert not (root.parent / "library").exists()
 
 
-def test_prune_and_remove_say_what_goes_and_ask_on_a_terminal(root):
+def test_prune_and_remove_say_what_goes_and_ask_on_a_terminal(root, run, on_a_terminal):
     other = shutil.copytree(root, root.parent / "other")
     run("index", root, other, "--labeller", "histogram")
     shutil.rmtree(root)
@@ -101,7 +68,7 @@ def test_prune_and_remove_say_what_goes_and_ask_on_a_terminal(root):
     assert len(list(other.iterdir())) == 2
 
 
-def test_ctrl_c_stops_a_run_whose_worker_is_stuck(root, samples_folder):
+def test_ctrl_c_stops_a_run_whose_worker_is_stuck(root, samples_folder, run, on_a_terminal):
     jpeg = (samples_folder / "fog.jpg").read_bytes()
     for number in range(600):
         (root / f"{number}.jpg").write_bytes(jpeg + b"%d" % number)

@@ -5,21 +5,19 @@ from typing import Annotated
 
 import typer
 
-from sketchscape.errors import SketchscapeError
 from sketchscape_tui.commands import (
     draw,
     evaluate,
     index,
     label,
+    process,
     prune,
     remember,
     search,
     status,
     teach,
 )
-from sketchscape_tui.commands.messages import say
-from sketchscape_tui.commands.options import LibraryOption
-from sketchscape_tui.render.look import recognise_terminal
+from sketchscape_tui.commands.options import LibraryOption, NullOption
 
 app = typer.Typer(
     name="sketchscape",
@@ -57,6 +55,7 @@ def _show_version(wanted: bool) -> None:
 @app.callback(invoke_without_command=True)
 def sketchscape(
     context: typer.Context,
+    null: NullOption = False,
     library: LibraryOption = None,
     version: Annotated[
         bool,
@@ -67,24 +66,17 @@ def sketchscape(
 
     Run `sketchscape index ~/Pictures` once, then `sketchscape` to paint.
     """
+    # Left until exit, a write to a closed pipe would fail where nothing can catch it.
+    context.call_on_close(sys.stdout.flush)
     if context.invoked_subcommand is None:
-        draw.draw(library=library)
-    elif library is not None:
-        context.default_map = {context.invoked_subcommand: {"library": library}}
+        draw.draw(null=null, library=library)
+    else:  # These may also come before a command's name.
+        given = {name: value for name, value in context.params.items() if value}
+        context.default_map = {context.invoked_subcommand: given}
 
 
 def main() -> None:
-    """Run the command line, with one line instead of a traceback for what users can cause."""
-    recognise_terminal()
-    try:
-        app(prog_name="sketchscape")
-    except SketchscapeError as error:
-        say(f"sketchscape: {error}")
-        sys.exit(1)
-    except OSError as error:
-        say(
-            f"sketchscape: {error.filename}: {error.strerror}"
-            if error.filename
-            else f"sketchscape: {error}"
-        )
-        sys.exit(1)
+    process.prepare_streams()
+    with process.errors_as_messages(), process.signals_as_interrupts():
+        # On Windows typer would expand every wildcard, even that of `--exclude *.png`.
+        app(prog_name="sketchscape", windows_expand_args=False)

@@ -8,15 +8,22 @@ from typing import Annotated
 import typer
 
 from sketchscape.errors import SketchscapeError
-from sketchscape_tui.commands.options import LibraryOption
+from sketchscape_tui.commands.messages import say
+from sketchscape_tui.commands.options import LibraryOption, NullOption, path
+from sketchscape_tui.commands.process import INTERRUPTED
+from sketchscape_tui.commands.rankings import print_paths
 
 
 def draw(
     folder: Annotated[
-        Path | None, typer.Argument(help="Index this folder meanwhile, and search only there.")
+        Path | None,
+        typer.Argument(parser=path, help="Index this folder meanwhile, and search only there."),
     ] = None,
-    sketch: Annotated[Path | None, typer.Option(help="Begin with this .sketch file.")] = None,
+    sketch: Annotated[
+        Path | None, typer.Option(parser=path, metavar="FILE", help="Begin with this .sketch file.")
+    ] = None,
     ascii_only: Annotated[bool, typer.Option("--ascii", help="Draw with ASCII alone.")] = False,
+    null: NullOption = False,
     library: LibraryOption = None,
 ) -> None:
     """Paint a scene and watch your photos re-rank. Prints the path of the one you pick."""
@@ -29,7 +36,6 @@ def draw(
     from sketchscape_tui.app.application import SketchscapeApp
     from sketchscape_tui.app.keymap import Keymap
     from sketchscape_tui.render.look import Look
-    from sketchscape_tui.render.text import printable
 
     if folder is not None and not os.path.isdir(folder):
         raise SketchscapeError(f"{folder}: no such folder")
@@ -42,7 +48,8 @@ def draw(
             app = SketchscapeApp(photos, look, keymap, folder and folder.resolve(), first)
             pick = terminal.run(app)
     if pick and pick.warning:
-        typer.echo(printable(pick.warning), err=True)
-    for path in pick.paths if pick else ():
-        typer.echo(printable(path) if sys.stdout.isatty() else os.fsencode(path))
-    raise typer.Exit(app.return_code or 0)
+        say(pick.warning)
+    paths = pick.paths if pick else ()
+    print_paths(paths, null=null)
+    # As in fzf, so that `photo=$(sketchscape) && ...` stops when nothing was picked.
+    raise typer.Exit(app.return_code or (0 if paths or sys.stdout.isatty() else INTERRUPTED))

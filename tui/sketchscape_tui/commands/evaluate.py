@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sketchscape_tui.commands.index import showing_progress
 from sketchscape_tui.commands.messages import say
 from sketchscape_tui.commands.options import (
     JsonOption,
     LabellerOption,
     MatcherOption,
+    path,
 )
+from sketchscape_tui.commands.progress import showing_progress
 from sketchscape_tui.render.text import counted, printable
 
 if TYPE_CHECKING:
@@ -21,11 +22,14 @@ if TYPE_CHECKING:
 
 
 def evaluate(
-    dataset: Annotated[Path, typer.Argument(help="Holds photos/, and masks/ or sketches/STYLE/.")],
+    dataset: Annotated[
+        Path, typer.Argument(parser=path, help="Holds photos/, and masks/ or sketches/STYLE/.")
+    ],
     labeller: LabellerOption = None,
     matcher: MatcherOption = None,
     distractors: Annotated[
-        list[Path] | None, typer.Option(metavar="DIR", help="More photos to hide the goals among.")
+        list[Path] | None,
+        typer.Option(parser=path, metavar="DIR", help="More photos to hide the goals among."),
     ] = None,
     as_json: JsonOption = False,
     # Every command takes it, so that scripts need no exception for this one.

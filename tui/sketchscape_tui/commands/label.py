@@ -1,28 +1,38 @@
 """`sketchscape label`: write photos' label maps as sketch files."""
 
 import os
+from collections import Counter
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
+import xxhash
 
 from sketchscape import Library, PictureError, SketchscapeError, format_sketch, label_photo
+from sketchscape.textfiles import read_text, write_text
 from sketchscape_tui.commands.messages import say
-from sketchscape_tui.commands.options import LabellerOption, LibraryOption
+from sketchscape_tui.commands.options import LabellerOption, LibraryOption, path, with_wildcards
 from sketchscape_tui.render.text import counted
+
+_STAMP = "# Written by `sketchscape label`, which replaces it unless it is edited. Checksum "
 
 
 def label(
-    photos: Annotated[list[Path], typer.Argument(metavar="PHOTO...", readable=False)],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where each STEM.sketch goes.")],
+    photos: Annotated[list[Path], typer.Argument(parser=path, metavar="PHOTO...")],
+    out: Annotated[
+        Path, typer.Option(parser=path, metavar="DIR", help="Where each STEM.sketch goes.")
+    ],
     labeller: LabellerOption = None,
+    force: Annotated[
+        bool, typer.Option("--force", "-f", help="Also replace sketches that you drew or edited.")
+    ] = False,
     library: LibraryOption = None,
 ) -> None:
     """Write each photo's 64x64 label map as a sketch file."""
     from concurrent.futures import ThreadPoolExecutor
 
     by_stem: dict[str, Path] = {}
-    for photo in photos:
+    for photo in with_wildcards(photos):
         # Many disks do not tell A.sketch from a.sketch.
         if (other := by_stem.setdefault(photo.stem.casefold(), photo)) != photo:
             raise SketchscapeError(
@@ -32,18 +42,38 @@ def label(
         with Library(library) as known:
             labeller = known.labeller
 
-    def write(photo: Path) -> bool:
+    def write(photo: Path) -> Literal["written", "unreadable", "refused"]:
         try:
-            sketch = label_photo(photo, labeller)
+            grid = format_sketch(label_photo(photo, labeller))
         except PictureError as error:
             say(error)
-            return False
+            return "unreadable"
+        target = out / f"{photo.stem}.sketch"
+        if not force and not _may_replace(target, grid):
+            say(f"{target}: kept, since you drew or edited it; --force replaces it")
+            return "refused"
         out.mkdir(parents=True, exist_ok=True)
-        (out / f"{photo.stem}.sketch").write_text(format_sketch(sketch))
-        return True
+        write_text(target, _stamped(grid))
+        return "written"
 
     with ThreadPoolExecutor(os.cpu_count()) as threads:
-        written = sum(threads.map(write, by_stem.values()))
-    if not written:
+        outcomes = Counter(threads.map(write, by_stem.values()))
+    if outcomes["written"]:
+        say(f"Wrote {counted(outcomes['written'], 'label map')} to {out}")
+    if outcomes["refused"] or not outcomes["written"]:
         raise typer.Exit(1)
-    say(f"Wrote {counted(written, 'label map')} to {out}")
+
+
+def _stamped(grid: str) -> str:
+    return f"{grid}{_STAMP}{xxhash.xxh32_hexdigest(grid.encode())}\n"
+
+
+def _may_replace(target: Path, grid: str) -> bool:
+    """Whether nothing of the user's would be lost by writing a grid there."""
+    if not target.is_file():
+        return not os.path.lexists(target)
+    try:
+        text = read_text(target).replace("\r\n", "\n")
+    except SketchscapeError:
+        return False
+    return text in (grid, _stamped(text.partition(_STAMP)[0]))

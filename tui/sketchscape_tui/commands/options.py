@@ -1,6 +1,9 @@
 """The options that several commands share."""
 
+import sys
+from collections.abc import Iterable
 from enum import StrEnum
+from glob import glob
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,6 +12,7 @@ import typer
 from sketchscape.labelling import MODELS
 from sketchscape.locations import LIBRARY_VARIABLE
 from sketchscape.search.matchers import MATCHERS
+from sketchscape_tui.terminal.settings import Colours, Pictures
 
 if TYPE_CHECKING:
     LabellerName = str
@@ -17,10 +21,30 @@ else:  # Typer checks and completes the members of an enumeration.
     LabellerName = StrEnum("LabellerName", list(MODELS))
     MatcherName = StrEnum("MatcherName", list(MATCHERS))
 
+
+def path(text: str | Path) -> Path:
+    """Refuse the empty name that an unset variable leaves, which Path would take for `.`."""
+    if text == "":
+        raise typer.BadParameter("the name is empty")
+    return Path(text)
+
+
+def with_wildcards(paths: Iterable[Path]) -> list[Path]:
+    """Expand wildcards as Unix shells do, since those of Windows leave that to the program."""
+    if sys.platform != "win32":
+        return list(paths)
+    return [
+        Path(found)
+        for pattern in paths
+        for found in ([] if pattern.exists() else sorted(glob(str(pattern)))) or [pattern]
+    ]
+
+
 LibraryOption = Annotated[
     Path | None,
     typer.Option(
         "--library",
+        parser=path,
         metavar="DIR",
         help=f"The library's folder. Default: ${LIBRARY_VARIABLE}, or your data folder.",
         show_default=False,
@@ -33,5 +57,30 @@ LabellerOption = Annotated[
 MatcherOption = Annotated[
     MatcherName | None,
     typer.Option("--matcher", help="How a sketch is compared with photos. Default: tolerant."),
+]
+ColoursOption = Annotated[
+    Colours | None,
+    typer.Option(
+        "--colours",
+        "--colors",
+        envvar="SKETCHSCAPE_COLOURS",
+        case_sensitive=False,
+        help="The terminal's colours. Default: ask it.",
+    ),
+]
+PicturesOption = Annotated[
+    Pictures | None,
+    typer.Option(
+        "--pictures",
+        envvar="SKETCHSCAPE_PICTURES",
+        case_sensitive=False,
+        help="How photos are drawn. Default: the best that the terminal has.",
+    ),
+]
+AsciiOption = Annotated[bool, typer.Option("--ascii", help="Draw with ASCII alone.")]
+DryRunOption = Annotated[bool, typer.Option("--dry-run", "-n", help="Only say what would go.")]
+YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first on a terminal.")]
+NullOption = Annotated[
+    bool, typer.Option("-0", "--null", help="End each path with NUL, for xargs -0.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for other programs.")]

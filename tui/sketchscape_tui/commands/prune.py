@@ -1,20 +1,17 @@
 """`sketchscape prune` and `remove`: take photos out of the library, never off the disk."""
 
-import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from sketchscape import Library
 from sketchscape.indexing.reports import Folder
-from sketchscape_tui.commands.index import waiting_notice
-from sketchscape_tui.commands.messages import say
-from sketchscape_tui.commands.options import LibraryOption
+from sketchscape_tui.commands.messages import confirm, say
+from sketchscape_tui.commands.options import DryRunOption, LibraryOption, YesOption, path
+from sketchscape_tui.commands.progress import waiting_notice
 from sketchscape_tui.render.text import counted, printable
-
-DryRunOption = Annotated[bool, typer.Option("--dry-run", "-n", help="Only say what would go.")]
-YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first on a terminal.")]
 
 
 def prune(
@@ -27,7 +24,9 @@ def prune(
 
 
 def remove(
-    folder: Annotated[str, typer.Argument(help="An indexed folder, or one inside it.")],
+    folder: Annotated[
+        Path, typer.Argument(parser=path, help="An indexed folder, or one inside it.")
+    ],
     dry_run: DryRunOption = False,
     yes: YesOption = False,
     library: LibraryOption = None,
@@ -54,6 +53,6 @@ def _drop(drop: Callable[[bool], list[Folder]], noun: str, dry_run: bool, yes: b
     if dry_run:
         say(f"Would drop {total} from the library.")
         return
-    if not yes and sys.stdin.isatty():
-        typer.confirm(f"Drop {total} from the library?", abort=True, err=True)
+    if not yes:
+        confirm(f"Drop {total} from the library?")
     say(f"Dropped {counted(sum(folder.photos for folder in drop(False)), noun)} from the library.")

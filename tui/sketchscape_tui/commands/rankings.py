@@ -1,66 +1,63 @@
-"""Printing rankings for a person, a pipe or a program."""
+"""Printing photos for a person, a pipe or a program."""
 
 import json
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 
-from sketchscape import Library, Match
-from sketchscape_tui.render.text import printable, short_path
+from sketchscape import Library, Match, Photo
+from sketchscape_tui.render.text import printable
+from sketchscape_tui.terminal.settings import Overrides
 
-Results = Sequence[tuple[str, list[Match]]]
+Rankings = Sequence[tuple[str, list[Match]]]
 """Each query's name and its ranking."""
 
 
-def print_json(results: Results) -> None:
-    for name, matches in results:
-        print(json.dumps({"query": name, "results": [_as_json(match) for match in matches]}))
+def print_json(rankings: Rankings) -> None:
+    for name, matches in rankings:
+        results = [
+            photo_json(match.photo)
+            | {"score": match.score}
+            | ({"remembered": True} if match.remembered else {})
+            for match in matches
+        ]
+        print(json.dumps({"query": name, "results": results}))
 
 
-def print_rankings(results: Results, library: Library, *, null: bool) -> None:
-    if not sys.stdout.isatty():
-        _print_paths(results, b"\0" if null else b"\n")
+def photo_json(photo: Photo) -> dict[str, object]:
+    return {
+        "path": str(photo.path),
+        "date": photo.taken.isoformat(timespec="seconds"),
+        "width": photo.width,
+        "height": photo.height,
+        "file_size": photo.file_size,
+    } | ({"offline": True} if photo.offline else {})
+
+
+def print_paths(paths: Iterable[Path], *, null: bool) -> None:
+    """A pipe gets each name's exact bytes. A terminal gets nothing that it would obey."""
+    if sys.stdout.isatty():
+        sys.stdout.writelines(f"{printable(path)}\n" for path in paths)
     else:
-        _print_thumbnails(results, library)
+        end = b"\0" if null else b"\n"
+        sys.stdout.buffer.writelines(os.fsencode(path) + end for path in paths)
 
 
-def _as_json(match: Match) -> dict[str, object]:
-    flags = {"remembered": match.remembered, "offline": match.photo.offline}
-    return {"path": str(match.path), "score": match.score} | {
-        flag: True for flag in flags if flags[flag]
-    }
-
-
-def _print_paths(results: Results, end: bytes) -> None:
-    """As bytes, so that any file name comes back exactly."""
-    for _, matches in results:
-        sys.stdout.buffer.writelines(os.fsencode(match.path) + end for match in matches)
-    sys.stdout.buffer.flush()
-
-
-def _print_thumbnails(results: Results, library: Library) -> None:
+def print_pictures(rank: Callable[[], Rankings], library: Library, overrides: Overrides) -> None:
+    """Ask the terminal what it can show, and rank while its answer is on the way."""
     from rich.console import Console
     from rich.text import Text
 
-    from sketchscape_tui.render.tiles import Caption, TileGrid
+    from sketchscape_tui.render.rankings import print_ranking
+    from sketchscape_tui.terminal.probe import probing
 
-    console = Console()
-    for name, matches in results:
-        if len(results) > 1:
-            console.rule(Text(printable(name)))
-        ranked = list(enumerate(matches, start=1))
-        console.print(
-            TileGrid(
-                [
-                    (
-                        library.thumbnail(match.photo),
-                        Caption(rank, match.path.name, match.score, "★" * match.remembered),
-                    )
-                    for rank, match in ranked
-                ]
-            )
-        )
-        console.line()
-        for rank, match in ranked:
-            note = "  (offline)" if match.photo.offline else ""
-            console.print(Text(f"{rank:>3}  {short_path(match.path)}{note}"), soft_wrap=True)
+    with probing(overrides, spare_typed_keys=True) as probe:
+        rankings = rank()
+        terminal = probe.wait()
+        for name, matches in rankings:
+            if len(rankings) > 1:
+                Console().rule(
+                    Text(printable(name)), characters="-" if terminal.ascii_only else "─"
+                )
+            print_ranking(matches, library, terminal)

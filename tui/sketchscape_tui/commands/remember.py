@@ -5,25 +5,27 @@ from typing import Annotated
 
 import typer
 
-from sketchscape import Library, read_sketch
+from sketchscape import Library, read_query
 from sketchscape_tui.commands.messages import say
-from sketchscape_tui.commands.options import LibraryOption
+from sketchscape_tui.commands.options import LibraryOption, path
 from sketchscape_tui.render.text import counted
 
 
 def remember(
-    sketch: Annotated[Path, typer.Argument(help="A .sketch file.")],
-    photo: Annotated[Path, typer.Argument(help="The photo in the library that it meant.")],
+    sketch: Annotated[Path, typer.Argument(parser=path, help="A .sketch file.")],
+    photo: Annotated[
+        Path, typer.Argument(parser=path, help="The photo in the library that it meant.")
+    ],
     library: LibraryOption = None,
 ) -> None:
     """Remember that a sketch meant a photo, so that similar sketches find it sooner."""
     with Library(library) as photos:
-        photos.remember(read_sketch(sketch, photos.vocabulary), photos.photo(photo))
+        photos.remember(read_query(sketch, photos.vocabulary).sketch, photos.photo(photo))
     say(f"Remembered {photo}")
 
 
 def forget(
-    paths: Annotated[list[Path], typer.Argument(metavar="[SKETCH] PHOTO")],
+    paths: Annotated[list[Path], typer.Argument(parser=path, metavar="[SKETCH] PHOTO")],
     library: LibraryOption = None,
 ) -> None:
     """Forget one sketch that was remembered for a photo, or all of them."""
@@ -31,6 +33,6 @@ def forget(
     if len(sketches) > 1:
         raise typer.BadParameter("give one photo, with at most one sketch before it")
     with Library(library) as photos:
-        sketch = read_sketch(sketches[0], photos.vocabulary) if sketches else None
+        sketch = read_query(sketches[0], photos.vocabulary).sketch if sketches else None
         count = photos.forget(photos.photo(photo), sketch)
     say(f"Forgot {counted(count, 'find')} of {photo}")

@@ -1,50 +1,75 @@
-"""`sketchscape search`: rank the library for sketch files, words, a photo or a mix."""
+"""`sketchscape search`: rank the library for sketch files, words, photos and filters."""
 
-import os
+import sys
+from collections.abc import Sequence
+from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from sketchscape import (
-    Filters,
-    Library,
-    LibraryError,
-    Mix,
-    QueryError,
-    Sketch,
-    parse_layout,
-    parse_mix,
-    read_sketch,
-)
+from sketchscape import Filters, Library, LibraryError, Query, QueryError
 from sketchscape.errors import located
-from sketchscape.indexing.walking import SUFFIXES
 from sketchscape.sketching.filters import parse_period
-from sketchscape_tui.commands import rankings
 from sketchscape_tui.commands.messages import say
-from sketchscape_tui.commands.options import JsonOption, LibraryOption, MatcherOption
+from sketchscape_tui.commands.options import (
+    AsciiOption,
+    ColoursOption,
+    JsonOption,
+    LibraryOption,
+    MatcherOption,
+    NullOption,
+    PicturesOption,
+    path,
+)
+from sketchscape_tui.commands.queries import SearchTerms, names_a_sketch
+from sketchscape_tui.commands.rankings import Rankings, print_json, print_paths, print_pictures
+from sketchscape_tui.terminal.settings import Overrides
 
 
 def search(
-    sketches: Annotated[
-        list[str] | None, typer.Argument(metavar="[FILE.sketch]...", help="Each gets a ranking.")
+    arguments: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[FILE.sketch | WORDS]...",
+            help="Each file gets a ranking. Other words are one sentence, as for --about.",
+        ),
+    ] = None,
+    about: Annotated[
+        list[str] | None,
+        typer.Option(metavar="WORDS", help="A sentence, as in 'dog on the left, a sofa below'."),
     ] = None,
     layout: Annotated[
         str | None,
         typer.Option(
-            metavar="WORDS", help="Rows split by /, as in 'sky / mountain trees / water'."
+            metavar="WORDS", help="Rows split by /, as in 'sky / trees \"red kayak\" / water'."
         ),
-    ] = None,
-    like: Annotated[
-        str | None, typer.Option(metavar="PHOTO", help="A photo to find more like.")
     ] = None,
     mix: Annotated[
         str | None, typer.Option(metavar="SHARES", help="Percentages, as in 'water=40,sand=20'.")
     ] = None,
-    top: Annotated[int, typer.Option(min=1, metavar="N", help="How many photos to list.")] = 20,
-    matcher: MatcherOption = None,
+    like: Annotated[
+        list[Path] | None,
+        typer.Option(parser=path, metavar="PHOTO", help="A photo to find more like. Repeatable."),
+    ] = None,
+    unlike: Annotated[
+        list[Path] | None,
+        typer.Option(parser=path, metavar="PHOTO", help="A photo to find less like. Repeatable."),
+    ] = None,
+    without: Annotated[
+        list[str] | None,
+        typer.Option("--not", metavar="WORDS", help="Something not in the photo. Repeatable."),
+    ] = None,
     folder: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Only photos in or below it.")
+        Path | None, typer.Option(parser=path, metavar="DIR", help="Only photos in or below it.")
+    ] = None,
+    match: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="WORDS",
+            help="Only photos with all these in path, place, keywords or camera.",
+        ),
     ] = None,
     since: Annotated[
         str | None, typer.Option(metavar="DATE", help="Taken from 2019, 2019-06 or 2019-06-21 on.")
@@ -53,65 +78,74 @@ def search(
         str | None,
         typer.Option(metavar="DATE", help="Taken up to the end of that year, month or day."),
     ] = None,
+    rating: Annotated[
+        int | None,
+        typer.Option(min=0, max=5, metavar="N", help="Only photos with at least N stars."),
+    ] = None,
     portrait: Annotated[
         bool | None,
         typer.Option(
             "--portrait/--landscape", help="Only photos of that shape.", show_default=False
         ),
     ] = None,
+    top: Annotated[int, typer.Option(min=1, metavar="N", help="How many photos to list.")] = 20,
+    matcher: MatcherOption = None,
     as_json: JsonOption = False,
-    null: Annotated[
-        bool, typer.Option("-0", "--null", help="End each path with NUL, for xargs -0.")
-    ] = False,
+    null: NullOption = False,
+    colours: ColoursOption = None,
+    pictures: PicturesOption = None,
+    ascii_only: AsciiOption = False,
     library: LibraryOption = None,
 ) -> None:
-    """Rank your photos: thumbnails on a terminal, paths in a pipe."""
-    if sum(query is not None for query in (sketches or None, layout, like, mix)) != 1:
-        raise typer.BadParameter("give sketch files, or one of --layout, --like and --mix")
-    if as_json and null:
-        raise typer.BadParameter("choose either --json or -0")
-    if mix is not None and matcher not in (None, "proportions"):
-        raise typer.BadParameter("a mix has no places, so only the proportions matcher takes it")
+    """Rank your photos: pictures on a terminal, paths in a pipe.
+
+    All the options combine. Filters alone list the newest photos that pass.
+    """
     try:
         filters = Filters(
             folder,
             None if since is None else parse_period(since)[0],
             None if until is None else parse_period(until)[1],
             None if portrait is None else "portrait" if portrait else "landscape",
+            " ".join(match or ()),
+            rating,
         )
     except QueryError as error:
         raise typer.BadParameter(str(error)) from None
+    files = [argument for argument in arguments or () if names_a_sketch(argument)]
+    words = [argument for argument in arguments or () if argument not in files]
+    sentences = [*([" ".join(words)] if words else []), *(about or ())]
+    terms = SearchTerms(
+        files, sentences, layout, mix, without or (), like or (), unlike or (), filters
+    )
+    if terms.is_empty:
+        raise typer.BadParameter("give some words, a sketch file, --layout, --like or a filter")
+    if as_json and null:
+        raise typer.BadParameter("choose either --json or -0")
+    if mix is not None and not (files or layout) and matcher not in (None, "proportions"):
+        raise typer.BadParameter("a mix has no places, so only the proportions matcher takes it")
     with Library(library) as photos:
-        queries = _read_queries(photos, sketches or [], layout, like, mix)
+        rank = partial(_rank, photos, terms.queries(photos.vocabulary), top, matcher)
         if photos.is_empty:
             raise LibraryError(f"{photos.folder}: no photos yet; run 'sketchscape index FOLDER'")
         if folder is not None and not photos.has_folder(folder):
             raise LibraryError(f"{folder}: no such folder in the library")
-        # All are ranked before any is printed, so that a failure leaves no half of an answer.
-        results = []
-        for name, query in queries:
-            with located(name):
-                results.append((name, photos.search(query, top, matcher, filters)))
-        if not any(matches for _, matches in results):
-            say("No photo in the library passes the filters.")
         if as_json:
-            rankings.print_json(results)
+            print_json(rank())
+        elif sys.stdout.isatty():
+            print_pictures(rank, photos, Overrides(colours, pictures, ascii_only))
         else:
-            rankings.print_rankings(results, photos, null=null)
+            print_paths((match.path for _, matches in rank() for match in matches), null=null)
 
 
-def _read_queries(
-    photos: Library, sketches: list[str], layout: str | None, like: str | None, mix: str | None
-) -> list[tuple[str, Sketch | Mix]]:
-    """Each query with its name, which is what the user typed."""
-    vocabulary = photos.vocabulary
-    if layout is not None:
-        return [(layout, parse_layout(layout, vocabulary))]
-    if like is not None:
-        return [(like, photos.like(like))]
-    if mix is not None:
-        return [(mix, parse_mix(mix, vocabulary))]
-    for name in sketches:
-        if os.fsencode(name).lower().endswith(SUFFIXES):
-            raise QueryError(f"{name}: a photo, not a sketch; put --like before it")
-    return [(name, read_sketch(name, vocabulary)) for name in sketches]
+def _rank(
+    photos: Library, queries: Sequence[tuple[str, Query]], top: int, matcher: str | None
+) -> Rankings:
+    """Rank all the queries before any is printed, so that a failure leaves no half of an answer."""
+    rankings = []
+    for name, query in queries:
+        with located(name) if len(queries) > 1 else nullcontext():
+            rankings.append((name, photos.search(query, top, matcher)))
+    if not any(matches for _, matches in rankings):
+        say("No photo in the library passes the filters.")
+    return rankings

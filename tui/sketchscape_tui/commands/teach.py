@@ -7,17 +7,24 @@ import typer
 
 from sketchscape import Library
 from sketchscape.sketching.colours import COLOURS
-from sketchscape_tui.commands.messages import say
-from sketchscape_tui.commands.options import LibraryOption
+from sketchscape_tui.commands.messages import confirm, say
+from sketchscape_tui.commands.options import DryRunOption, LibraryOption, YesOption, path
 from sketchscape_tui.render.text import counted, printable
 
 
 def teach(
     name: Annotated[str, typer.Argument(help="The new label's name.")],
-    with_it: Annotated[Path, typer.Option("--with", metavar="DIR", help="Photos that show it.")],
+    with_it: Annotated[
+        Path, typer.Option("--with", parser=path, metavar="DIR", help="Photos that show it.")
+    ],
     without_it: Annotated[
         Path | None,
-        typer.Option("--without", metavar="DIR", help="Photos that do not. Default: the library."),
+        typer.Option(
+            "--without",
+            parser=path,
+            metavar="DIR",
+            help="Photos that do not. Default: the library.",
+        ),
     ] = None,
     library: LibraryOption = None,
 ) -> None:
@@ -49,8 +56,21 @@ def rename(old: str, new: str, library: LibraryOption = None) -> None:
     say(f"Renamed {old} to {label.name}")
 
 
-def unteach(name: str, library: LibraryOption = None) -> None:
+def unteach(
+    name: str, dry_run: DryRunOption = False, yes: YesOption = False, library: LibraryOption = None
+) -> None:
     """Remove a taught label, with its examples and strokes."""
     with Library(library) as photos:
+        label = photos.vocabulary.named(name)
+        # A built-in label has no entry, and remove_label explains why it stays.
+        if entry := next((entry for entry in photos.taught() if entry.label == label), None):
+            loss = f"{label.name} and its {counted(entry.photos, 'example')}"
+            if entry.strokes:
+                loss += f", {entry.strokes:,} of them painted"
+            if dry_run:
+                say(f"Would remove {loss}.")
+                return
+            if not yes:
+                confirm(f"Remove {loss}?")
         photos.remove_label(name)
     say(f"Removed {name}")

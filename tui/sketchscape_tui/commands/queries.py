@@ -1,0 +1,110 @@
+"""From what was typed after `search` to the queries that it asks."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from sketchscape import (
+    Filters,
+    Query,
+    QueryError,
+    Sketch,
+    Vocabulary,
+    parse_layout,
+    parse_mix,
+    parse_sentence,
+    read_query,
+)
+from sketchscape.errors import located, suggestion
+from sketchscape.grids import UNPAINTED
+from sketchscape.indexing.walking import SUFFIXES
+
+
+@dataclass(frozen=True)
+class SearchTerms:
+    """The parts of a search, as typed. The other parts are added to each of the files."""
+
+    files: Sequence[str]
+    sentences: Sequence[str]
+    layout: str | None
+    mix: str | None
+    without: Sequence[str]
+    like: Sequence[Path]
+    unlike: Sequence[Path]
+    filters: Filters
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.files or self._typed()) and self.filters == Filters()
+
+    def queries(self, vocabulary: Vocabulary) -> list[tuple[str, Query]]:
+        """One for each file, or else one, with the name that its results are printed under."""
+        if not self.files:
+            return [(", ".join(self._typed()), self._added_to(Query(), vocabulary))]
+        return [(name, self._added_to(_read(name, vocabulary), vocabulary)) for name in self.files]
+
+    def _typed(self) -> list[str]:
+        return [
+            *(text for text in (self.layout, *self.sentences, self.mix) if text is not None),
+            *map(str, self.like),
+            *(f"unlike {photo}" for photo in self.unlike),
+            *(f"not {words}" for words in self.without),
+        ]
+
+    def _added_to(self, query: Query, vocabulary: Vocabulary) -> Query:
+        sketch = query.sketch
+        if self.layout is not None:
+            layout = parse_layout(self.layout, vocabulary)
+            layout.check_painted()
+            sketch = _overlaid(sketch, layout)
+        sentence = Query(sketch, about=", ".join(self.sentences))
+        if self.sentences and sketch.is_blank:  # With nothing drawn, its own places are painted.
+            sentence = parse_sentence(sentence.about, vocabulary)
+        return replace(
+            sentence,
+            about=", ".join(filter(None, (query.about, sentence.about))),
+            without=[*query.without, *sentence.without, *self.without],
+            like=self.like,
+            unlike=self.unlike,
+            mix=None if self.mix is None else parse_mix(self.mix, vocabulary),
+            filters=self.filters,
+        )
+
+
+def names_a_sketch(argument: str) -> bool:
+    """Whether an argument is a sketch file, and not words. A slip for a path is an error.
+
+    >>> names_a_sketch("missing.sketch"), names_a_sketch("a black/white cat")
+    (True, False)
+    """
+    path = Path(argument)
+    suffix = path.suffix.lower()
+    if os.fsencode(argument).lower().endswith(SUFFIXES):
+        raise QueryError(f"{argument}: a photo, not a sketch; put --like before it")
+    # A folder named beach does not stop anyone from searching for a beach.
+    if suffix == ".sketch" or (os.path.exists(argument) and not os.path.isdir(argument)):
+        return True
+    has_folder = os.path.basename(argument) != argument
+    if has_folder and os.path.isdir(argument):
+        raise QueryError(f"{argument}: a folder, not a sketch; put --folder before it")
+    in_a_folder = has_folder and (os.path.isdir(path.parent) or path.is_absolute())
+    if in_a_folder or suggestion(suffix, [".sketch"]):
+        raise QueryError(f"{argument}: no such file; to search for it as words, use --about")
+    return False
+
+
+def _read(name: str, vocabulary: Vocabulary) -> Query:
+    query = read_query(name, vocabulary)
+    if query.is_blank:
+        with located(name):
+            query.sketch.check_painted()
+    return query
+
+
+def _overlaid(below: Sketch, above: Sketch) -> Sketch:
+    regions = [*below.label_regions().items(), *above.label_regions().items()]
+    colours = np.where(above.colours == UNPAINTED, below.colours, above.colours)
+    return Sketch.of(regions, colours, above.legend)
