@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 
 from sketchscape.errors import LibraryError
 from sketchscape.indexing import plan
-from sketchscape.indexing.lock import sole_run
 from sketchscape.indexing.pool import default_size
 from sketchscape.indexing.reading import Outcome, read_files
 from sketchscape.indexing.recording import Recorder
@@ -20,6 +19,7 @@ from sketchscape.indexing.walking import Walker
 from sketchscape.labelling import Model
 from sketchscape.storage import folders as tables
 from sketchscape.storage.database import Database
+from sketchscape.storage.lock import exclusive_index_lock
 
 _COMMIT_SECONDS = 0.5
 _COMMIT_FILES = 500
@@ -56,7 +56,7 @@ class Run:
         if not named and not database.path.exists():
             return self.report
         try:
-            with sole_run(database, lambda: self._tell(Progress("waiting"))):
+            with exclusive_index_lock(database, lambda: self._tell(Progress("waiting"))):
                 model = plan.choose_model(database, labeller, relabel)
                 self._refresh(plan.register(database, named, exclude, clear_excludes, model), model)
         except _StoppedError:

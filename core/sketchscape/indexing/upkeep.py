@@ -9,13 +9,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from sketchscape.errors import LibraryError
-from sketchscape.indexing.lock import sole_run
 from sketchscape.indexing.reports import Folder, Problem, Status, to_path
 from sketchscape.labelling import model_named
 from sketchscape.storage import folders
 from sketchscape.storage.database import Database
 from sketchscape.storage.folders import FileKey, is_within, nearest
 from sketchscape.storage.listing import labeller_of
+from sketchscape.storage.lock import exclusive_index_lock
 from sketchscape.storage.places import known_name
 
 _BATCH = 500  # Small transactions need little room on a full disk, and Ctrl+C comes between them.
@@ -76,7 +76,7 @@ def prune(
     """
     if dry_run or not database.path.exists():
         return _prunable(database)[1]
-    with sole_run(database, on_wait):
+    with exclusive_index_lock(database, on_wait):
         keys, losses = _prunable(database)
         drop_files(database, keys)
         for folder in losses:
@@ -116,7 +116,7 @@ def remove_folder(
     """
     path, keys = _removable(database, folder)
     if not dry_run:
-        with sole_run(database, on_wait):
+        with exclusive_index_lock(database, on_wait):
             path, keys = _removable(database, folder)
             with database.writing() as db:
                 folders.delete_files(db, keys)

@@ -84,11 +84,12 @@ def stored_stamp(db: sqlite3.Connection, key: FileKey) -> int | None:
 def put_file(
     db: sqlite3.Connection, key: FileKey, anchor: bytes, state: FileState, photo: int
 ) -> None:
-    (directory,) = db.execute(
+    db.execute(
         "INSERT INTO directories (path, anchor) VALUES (?, ?)"
-        " ON CONFLICT (path) DO UPDATE SET anchor = excluded.anchor RETURNING id",
+        " ON CONFLICT (path) DO UPDATE SET anchor = excluded.anchor",
         (key[0], anchor),
-    ).fetchone()
+    )
+    (directory,) = db.execute("SELECT id FROM directories WHERE path = ?", key[:1]).fetchone()
     db.execute(
         "INSERT INTO files (directory, name, size, stamp, inode, photo) VALUES (?, ?, ?, ?, ?, ?)"
         " ON CONFLICT (directory, name) DO UPDATE SET (size, stamp, inode, photo, offline) ="

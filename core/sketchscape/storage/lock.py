@@ -1,4 +1,4 @@
-"""Letting one run at a time change a library's folders."""
+"""Letting one process at a time index a library."""
 
 import sqlite3
 from collections.abc import Callable, Iterator
@@ -10,15 +10,16 @@ _TRY_SECONDS = 0.1
 
 
 @contextmanager
-def sole_run(database: Database, on_wait: Callable[[], None]) -> Iterator[None]:
-    """Wait for the library, calling `on_wait` ten times a second meanwhile.
+def exclusive_index_lock(database: Database, on_wait: Callable[[], None]) -> Iterator[None]:
+    """Wait for the lock, calling `on_wait` ten times a second meanwhile.
 
     The lock is a transaction on an empty SQLite file: it holds between threads and on NFS, and it
     ends with its process however that dies.
     """
     with database.reading():  # Refuse what is no library before adding a file to it.
         database.create()
-        lock = sqlite3.connect(database.folder / "index.lock", _TRY_SECONDS, isolation_level=None)
+        path = database.folder / "index.lock"
+        lock = sqlite3.connect(path, timeout=_TRY_SECONDS, isolation_level=None)
     with closing(lock):
         with database.explaining_errors():
             while not _acquire(lock):
