@@ -1,4 +1,4 @@
-"""Where libraries and the sample photos live."""
+"""Where libraries, downloaded models and the sample photos live."""
 
 import os
 from importlib.util import find_spec
@@ -10,12 +10,23 @@ import xxhash
 from sketchscape.errors import LibraryError
 
 LIBRARY_VARIABLE = "SKETCHSCAPE_LIBRARY"
+MODELS_VARIABLE = "SKETCHSCAPE_MODELS"
 
 
 def library_folder(named: str | os.PathLike[str] | None = None) -> Path:
     """The folder named here, or else by the environment, or else in the user's data folder."""
-    named = named or os.environ.get(LIBRARY_VARIABLE)
-    folder = named or platformdirs.user_data_path("sketchscape") / "library"
+    if named == "":  # A script with an unset variable must not change the default library.
+        raise LibraryError("the name of the library folder is empty")
+    return _data_folder(named or os.environ.get(LIBRARY_VARIABLE), "library")
+
+
+def models_folder() -> Path:
+    """Shared by all libraries. It is no cache, as a machine may be unable to download again."""
+    return _data_folder(os.environ.get(MODELS_VARIABLE), "models")
+
+
+def _data_folder(named: str | os.PathLike[str] | None, default: str) -> Path:
+    folder = named or platformdirs.user_data_path("sketchscape") / default
     return Path(os.path.expanduser(folder)).absolute()
 
 

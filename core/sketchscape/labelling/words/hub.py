@@ -1,0 +1,98 @@
+"""Fetching the published files from Hugging Face. No other module opens a connection."""
+
+import hashlib
+from collections.abc import Callable, Generator
+from contextlib import closing
+from http import HTTPStatus
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from sketchscape.labelling.words.files import ModelError
+
+REPOSITORY = "google/siglip2-base-patch16-224"
+REVISION = "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
+
+_CHUNK_BYTES = 1 << 18
+_TIMEOUT_SECONDS = 30
+_ADVICE = "try again when online, or take it from a folder with --words-model"
+
+
+class PublishedFile(NamedTuple):
+    name: str
+    size: int
+    sha256: str
+
+    def matches(self, path: Path) -> bool:
+        if not path.is_file() or path.stat().st_size != self.size:
+            return False
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest() == self.sha256
+
+
+TOKENIZER = PublishedFile(
+    "tokenizer.model", 4_241_003, "61a7b147390c64585d6c3543dd6fc636906c9af3865a5548f27f31aee1d4c8e2"
+)
+CHECKPOINT = PublishedFile(
+    "model.safetensors",
+    1_500_800_904,
+    "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b",
+)
+DOWNLOAD_BYTES = TOKENIZER.size + CHECKPOINT.size
+
+
+def find_in_cache(file: PublishedFile) -> Path | None:
+    """A whole copy in the user's own Hugging Face cache, which is only ever read."""
+    from huggingface_hub import try_to_load_from_cache
+
+    path = try_to_load_from_cache(REPOSITORY, file.name, revision=REVISION)
+    return Path(path) if isinstance(path, str) and file.matches(Path(path)) else None
+
+
+def download(file: PublishedFile, path: Path, on_progress: Callable[[int], None]) -> None:
+    """Complete the file at `path`, telling `on_progress` how many of its bytes are there.
+
+    `hf_hub_download` would throw an interrupted download away, and this carries on from it.
+    """
+    with path.open("ab") as partial:
+        on_progress(partial.tell())
+        if partial.tell() < file.size:
+            with closing(_chunks(file, partial.tell())) as chunks:
+                for chunk in chunks:
+                    partial.write(chunk)
+                    on_progress(partial.tell())
+    if not file.matches(path):
+        path.unlink()
+        raise ModelError(f"{file.name} was damaged in the download; try again to fetch it anew")
+
+
+def _chunks(file: PublishedFile, start: int) -> Generator[bytes, None, None]:
+    """The file's bytes from `start` on. The request carries no token and no telemetry."""
+    from huggingface_hub import constants, get_session, hf_hub_url
+
+    if constants.HF_HUB_OFFLINE:
+        raise ModelError(f"cannot download the words model, as HF_HUB_OFFLINE is set; {_ADVICE}")
+    url = hf_hub_url(REPOSITORY, file.name, revision=REVISION)
+    headers = {"Range": f"bytes={start}-", "Accept-Encoding": "identity"}
+    position = None
+    try:
+        with get_session().stream("GET", url, headers=headers, timeout=_TIMEOUT_SECONDS) as reply:
+            if not reply.is_success:
+                raise ConnectionError(f"HTTP {reply.status_code} {reply.reason_phrase}")
+            # A proxy may ignore the range, and send the whole file.
+            position = start if reply.status_code == HTTPStatus.PARTIAL_CONTENT else 0
+            for chunk in reply.iter_bytes(_CHUNK_BYTES):
+                yield chunk[max(0, start - position) :]
+                position += len(chunk)
+                if position > file.size:
+                    return
+        if position < file.size:
+            raise ConnectionError("the server sent too little")
+    except Exception as error:  # Their classes depend on huggingface_hub's choice of HTTP client.
+        cause = " ".join(str(error).split()) or type(error).__name__
+        if position is None:
+            host = urlsplit(url).hostname
+            message = f"cannot download the words model from {host} ({cause}); {_ADVICE}"
+        else:
+            message = f"the words model's download was cut off ({cause}); try again to carry on"
+        raise ModelError(message) from error

@@ -1,0 +1,177 @@
+"""Putting the converted model in its folder, whole or not at all."""
+
+import errno
+import shutil
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from sketchscape.labelling.words import files, hub
+from sketchscape.labelling.words.files import ModelError
+
+INSTALLED_BYTES = 392_000_000
+
+Progress = Callable[[str, int, int], None]
+"""Takes the stage (waiting, downloading, converting or copying), bytes done and bytes in all."""
+
+_LOCK_POLL_SECONDS = 0.1
+
+
+class _StoppedError(Exception):
+    pass
+
+
+def install(
+    source: Path | None = None,
+    on_progress: Progress | None = None,
+    stop: threading.Event | None = None,
+) -> bool:
+    """Install or repair the model, unless it is whole already. Return False if `stop` was set.
+
+    `source` is a folder with the published files or with a converted model. Without one the files
+    are downloaded. Raises ModelError, after which another call carries on.
+    """
+
+    def report(stage: str, done: int, total: int) -> None:
+        if stop and stop.is_set():
+            raise _StoppedError
+        if on_progress:
+            on_progress(stage, min(done, total), total)
+
+    folder = files.model_folder()
+    try:
+        source = source and _find_source(Path(source).expanduser())
+        if files.find_fault(folder):
+            with _exclusive(folder.parent, report):
+                if files.find_fault(folder):  # Another process may have just installed it.
+                    _install(source, folder, report)
+    except _StoppedError:
+        return False
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise _disk_full(folder.parent, "free some space") from error
+        place = error.filename or folder.parent
+        raise ModelError(f"cannot install the words model: {place}: {error.strerror}") from error
+    return True
+
+
+def _find_source(named: Path) -> Path:
+    """Also look where another machine's models folder or a Hugging Face cache keeps the files."""
+    if not named.is_dir():
+        raise ModelError(f"{named} is not a folder")
+    for folder in (named, named / files.model_folder().name, named / "snapshots" / hub.REVISION):
+        if (folder / files.MANIFEST).exists() or (folder / hub.CHECKPOINT.name).exists():
+            return folder
+    raise ModelError(
+        f"{named} holds no words model; it needs {hub.CHECKPOINT.name} and {hub.TOKENIZER.name}"
+        f" from {hub.REPOSITORY}"
+    )
+
+
+@contextmanager
+def _exclusive(models: Path, report: Progress) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    models.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(models / f"{files.FOLDER_PREFIX}install.lock", _LOCK_POLL_SECONDS)
+    while not lock.is_locked:
+        try:
+            lock.acquire()
+        except Timeout:
+            report("waiting", 0, 1)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _install(source: Path | None, folder: Path, report: Progress) -> None:
+    models = folder.parent
+    staging = models / f"{files.FOLDER_PREFIX}unfinished"
+    shutil.rmtree(staging, ignore_errors=True)
+    staging.mkdir()
+    try:
+        if source is None:
+            _convert(*_download(models / f"{files.FOLDER_PREFIX}download", report), staging, report)
+        elif (source / hub.CHECKPOINT.name).exists():
+            _convert(*_published_files(source), staging, report)
+        else:
+            _copy(source, staging, report)
+        if folder.exists():
+            shutil.rmtree(folder)
+        staging.rename(folder)
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+    # The download, and what earlier versions converted. A source is the user's own.
+    for other in models.glob(f"{files.FOLDER_PREFIX}*/"):
+        if other != folder and not (source and source.resolve().is_relative_to(other.resolve())):
+            shutil.rmtree(other, ignore_errors=True)
+
+
+def _download(downloads: Path, report: Progress) -> list[Path]:
+    published = (hub.TOKENIZER, hub.CHECKPOINT)
+    total = sum(file.size for file in published)
+    report("downloading", 0, total)
+    cached = {file: hub.find_in_cache(file) for file in published}
+    missing = {file: downloads / file.name for file in published if not cached[file]}
+    downloads.mkdir(exist_ok=True)
+    fetched = sum(path.stat().st_size for path in missing.values() if path.exists())
+    _require_space(downloads.parent, sum(file.size for file in missing) - fetched + INSTALLED_BYTES)
+    before = 0
+    for file in published:
+        if file in missing:
+            hub.download(
+                file, missing[file], lambda n, at=before: report("downloading", at + n, total)
+            )
+        before += file.size
+    return [cached[file] or missing[file] for file in published]
+
+
+def _published_files(source: Path) -> list[Path]:
+    published = (hub.TOKENIZER, hub.CHECKPOINT)
+    for file in published:
+        path = source / file.name
+        if not file.matches(path):
+            fault = "is damaged or is another model's" if path.exists() else "is missing"
+            raise ModelError(f"{path} {fault}; fetch it from {hub.REPOSITORY}")
+    return [source / file.name for file in published]
+
+
+def _convert(tokenizer: Path, checkpoint: Path, staging: Path, report: Progress) -> None:
+    from sketchscape.labelling.words.conversion import Checkpoint, convert
+
+    _require_space(staging.parent, INSTALLED_BYTES)
+    done, total = 0, checkpoint.stat().st_size
+
+    def on_read(size: int) -> None:
+        nonlocal done
+        done += size
+        report("converting", done, total)
+
+    with np.load(files.CALIBRATION) as calibration:
+        convert(Checkpoint(checkpoint, on_read), tokenizer, calibration, staging)
+    report("converting", total, total)
+
+
+def _copy(source: Path, staging: Path, report: Progress) -> None:
+    if fault := files.find_fault(source):
+        raise ModelError(f"cannot install the words model: {fault}")
+    sizes = {name: (source / name).stat().st_size for name in (*files.ALL_FILES, files.MANIFEST)}
+    done, total = 0, sum(sizes.values())
+    _require_space(staging.parent, total)
+    for name, size in sizes.items():
+        shutil.copyfile(source / name, staging / name)
+        done += size
+        report("copying", done, total)
+
+
+def _require_space(models: Path, needed: int) -> None:
+    if (short := needed - shutil.disk_usage(models).free) > 0:
+        raise _disk_full(models, f"free {short // 10**6 + 1:,} MB")
+
+
+def _disk_full(models: Path, remedy: str) -> ModelError:
+    return ModelError(f"no room for the words model in {models}; {remedy} and try again")
