@@ -10,18 +10,28 @@ class Photo:
     """One file in a library."""
 
     id: int
-    """Shared by exact copies. It changes when the photo is edited or labelled again."""
+    """Shared by exact copies. It changes when the photo is edited."""
     path: Path
     width: int
     height: int
     """The upright size, in pixels."""
     file_size: int
     taken: datetime
-    """By the camera's clock, or else the file's."""
+    """By the camera's clock, or else from wherever `date_source` says."""
     offline: bool
     """Whether its folder could not be reached at the last refresh."""
     fingerprint: bytes = field(repr=False)
     """A hash of the file, by which a library knows that this is one of its own."""
+    picture_key: bytes = field(repr=False)
+    """Shared by files that show the same pixels, whatever their tags."""
+    date_source: str
+    """Where `taken` came from, such as "EXIF", "sidecar", "file name" or "file time"."""
+    camera: str | None = None
+    rating: int | None = None
+    """Stars, from 0 to 5, or -1 for a rejected photo."""
+    keywords: tuple[str, ...] = ()
+    place: str | None = None
+    """The town, region and country where it was taken."""
 
 
 @dataclass(frozen=True, slots=True)

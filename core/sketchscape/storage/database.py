@@ -1,20 +1,27 @@
 """The library's SQLite file: creating it, opening it safely, and transactions."""
 
 import os
+import secrets
 import sqlite3
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
 from sketchscape.errors import LibraryError
+from sketchscape.storage import migrations, rows
+from sketchscape.storage.migrations import APPLICATION_ID, FORMAT_VERSION
+from sketchscape.storage.pictures import thumbnail_hash
+from sketchscape.storage.text_index import search_terms
 
-FORMAT_VERSION = 1
-APPLICATION_ID = int.from_bytes(b"Sksc")
 BUSY_SECONDS = 30
 
+_SCRUB_WAIT_SECONDS = 5
 _MOST_CHECKED_BYTES = 128 << 20
-_CANNOT_WRITE = (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY)
+_CANNOT_WRITE = frozenset(
+    {sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_FULL}
+)
 # WAL needs memory shared by every user of the file, which a network file system cannot give.
 # An unknown kind may be one, so only these get WAL.
 _LOCAL_FILE_SYSTEMS = frozenset(
@@ -24,7 +31,10 @@ _LOCAL_FILE_SYSTEMS = frozenset(
 
 
 class Database:
-    """Lends connections to any thread. The first write creates the file."""
+    """Lends connections to any thread.
+
+    The first write creates the file, and the first use of any kind upgrades an older one.
+    """
 
     def __init__(self, folder: Path) -> None:
         if os.path.isfile(folder):
@@ -33,26 +43,31 @@ class Database:
         self.path = folder / "library.db"
         self._idle: list[sqlite3.Connection] = []
         self._is_checked = False
+        self._copy = _UpgradedCopy()
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         """A connection on which each statement sees all that is committed."""
         with self.explaining_errors(), ExitStack() as stack:
-            try:
-                source = self._borrowed() if self.path.exists() else closing(_empty_library())
-                db = stack.enter_context(source)
-            except sqlite3.OperationalError as error:
-                if not self._is_frozen(error):
-                    raise
-                address = f"{self.path.absolute().as_uri()}?immutable=1"
-                db = stack.enter_context(closing(sqlite3.connect(address, uri=True)))
-                if not self._has_schema(db):
-                    raise
+            if not self.path.exists():
+                db = stack.enter_context(closing(self._copy.open(None)))
+            elif self._copy.stands_in and not self._idle:  # The upgrade would only fail again.
+                db = stack.enter_context(closing(self._connect_read_only()))
+            else:
+                try:
+                    db = stack.enter_context(self._borrowed())
+                except sqlite3.OperationalError as error:
+                    if _code(error) not in _CANNOT_WRITE:
+                        raise
+                    db = stack.enter_context(closing(self._connect_read_only()))
             yield db
 
     @contextmanager
-    def writing(self) -> Iterator[sqlite3.Connection]:
-        """A transaction: all of it is kept, or none."""
+    def writing(self, *, revise: bool = True) -> Iterator[sqlite3.Connection]:
+        """A transaction: all of it is kept, or none.
+
+        Turn `revise` off for a change that no search can see, so that none has to catch up.
+        """
         with self.explaining_errors():
             self.create()
             if not self._is_checked:
@@ -60,13 +75,12 @@ class Database:
             with self._borrowed() as db, db:
                 db.execute("BEGIN IMMEDIATE")
                 yield db
-                db.execute("UPDATE state SET revision = revision + 1")
+                db.execute("UPDATE state SET revision = revision + ?", [revise])
 
     def revision(self) -> int:
         """A number that changes whenever the library does."""
         with self.reading() as db:
-            revision: int = db.execute("SELECT revision FROM state").fetchone()[0]
-        return revision
+            return rows.value(db, "SELECT revision FROM state", int)
 
     def create(self) -> None:
         """Make the folder and the file, private to this user, unless they are there."""
@@ -84,15 +98,60 @@ class Database:
         In a larger one, damage shows when a statement comes upon it.
         """
         with self.reading() as db:
-            if self.path.exists() and self.path.stat().st_size <= _MOST_CHECKED_BYTES:
-                (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
-                if verdict != "ok":
-                    raise sqlite3.DatabaseError(verdict.splitlines()[-1])
-        self._is_checked = True
+            self._check(db)
+
+    def scrub(self) -> None:
+        """Leave no trace of deleted rows in the text index or the write-ahead log."""
+        with self.writing(revise=False) as db:
+            db.execute("INSERT INTO text_index (text_index) VALUES ('optimize')")
+        self._empty_log()
+
+    def shrink(self) -> None:
+        """Give the file's free space back, if there is much and the disk has room for a copy."""
+        with self.reading() as db:
+            is_loose = rows.value(
+                db,
+                "SELECT freelist_count * 20 > page_count"
+                " FROM pragma_freelist_count, pragma_page_count",
+                int,
+            )
+            if is_loose:
+                with suppress(sqlite3.OperationalError):  # New photos will use the space instead.
+                    db.execute("VACUUM")
+        self._empty_log()
+
+    def size_on_disk(self) -> int:
+        """The bytes of the database, its journals and the derived arrays."""
+        size = 0
+        for path in (*self.folder.glob("library.db*"), *self.folder.glob("derived/*/*")):
+            with suppress(FileNotFoundError):  # Journals and drafts come and go.
+                size += path.stat().st_size
+        return size
 
     def close(self) -> None:
         while self._idle:
             self._idle.pop().close()
+        self._copy.close()
+
+    @contextmanager
+    def explaining_errors(self) -> Iterator[None]:
+        """Turn what SQLite and the disk can raise into a LibraryError."""
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            if isinstance(error, sqlite3.OperationalError) and _code(error):
+                hint = "; is the disk full?" if _code(error) == sqlite3.SQLITE_IOERR else ""
+                raise LibraryError(f"{self.path}: {error}{hint}") from error
+            if isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError):
+                raise
+            # Python raises an OperationalError without a code for text that is not UTF-8.
+            cause = error if type(error) is sqlite3.DatabaseError else "a stored text is garbled"
+            raise LibraryError(
+                f"{self.path} is damaged ({cause}) and was left as it is;"
+                " restore it from a backup, or move it away and index again"
+            ) from error
+        except OSError as error:
+            raise LibraryError(f"{error.filename or self.folder}: {error.strerror}") from error
 
     @contextmanager
     def _borrowed(self) -> Iterator[sqlite3.Connection]:
@@ -107,41 +166,60 @@ class Database:
 
     def _connect(self) -> sqlite3.Connection:
         with ExitStack() as on_failure:
-            db = sqlite3.connect(
-                self.path, BUSY_SECONDS, isolation_level=None, check_same_thread=False
-            )
+            db = _open(self.path)
             on_failure.callback(db.close)
-            is_new = not self._has_schema(db)
-            if is_new:  # Rows of 2 to 4 KB would leave a tenth of the usual pages empty.
-                db.execute("PRAGMA page_size = 1024")
-            self._choose_journal(db, is_new)
-            if is_new:
-                self._add_schema(db)
-            db.executescript("PRAGMA foreign_keys = ON; PRAGMA recursive_triggers = ON")
             db.execute("PRAGMA secure_delete = ON")  # A dropped thumbnail must not linger.
+            version = self._format_of(db)
+            if not version:  # Rows of 2 to 4 KB would leave a tenth of the usual pages empty.
+                db.execute("PRAGMA page_size = 1024")
+            self._choose_journal(db, is_new=not version)
+            if version < FORMAT_VERSION:
+                self._check(db)
+                migrations.upgrade(db)
+            db.executescript("PRAGMA foreign_keys = ON; PRAGMA recursive_triggers = ON")
             on_failure.pop_all()
         return db
 
-    def _is_frozen(self, error: sqlite3.OperationalError) -> bool:
-        """Whether a full or read-only disk has no place for WAL's files, and none are needed."""
-        journals = (Path(f"{self.path}-{kind}") for kind in ("wal", "journal"))
-        return error.sqlite_errorcode & 0xFF in _CANNOT_WRITE and not any(
-            path.exists() and path.stat().st_size for path in journals
-        )
+    def _connect_read_only(self) -> sqlite3.Connection:
+        """Open a library on a full or read-only disk, whatever its format."""
+        address = f"{self.path.absolute().as_uri()}?mode=ro"
+        try:
+            version = self._format_at(address)
+        except sqlite3.OperationalError:
+            # There is no place for WAL's files. They are not needed if no journal holds changes.
+            journals = (Path(f"{self.path}-{kind}") for kind in ("wal", "journal"))
+            if any(path.exists() and path.stat().st_size for path in journals):
+                raise
+            address += "&immutable=1"
+            version = self._format_at(address)
+        if version == FORMAT_VERSION:
+            return _open(address)
+        return self._copy.open(address if version else None)
 
-    def _has_schema(self, db: sqlite3.Connection) -> bool:
-        """Tell a library from a new, empty file, and refuse anything else before touching it."""
+    def _format_at(self, address: str) -> int:
+        with closing(_open(address)) as db:
+            return self._format_of(db)
+
+    def _format_of(self, db: sqlite3.Connection) -> int:
+        """Give 0 for a new, empty file. Refuse what is no library before touching it."""
         application, version, tables = db.execute(
             "SELECT *, (SELECT count(*) FROM sqlite_schema)"
             " FROM pragma_application_id, pragma_user_version"
         ).fetchone()
+        if (tables or version) and (application != APPLICATION_ID or version < 1):
+            raise LibraryError(f"{self.path}: not a Sketchscape library")
         if version > FORMAT_VERSION:
             raise LibraryError(
                 f"{self.path}: made by a newer Sketchscape (format {version}); upgrade to open it"
             )
-        if tables and application != APPLICATION_ID:
-            raise LibraryError(f"{self.path}: not a Sketchscape library")
-        return bool(tables)
+        return int(version)
+
+    def _check(self, db: sqlite3.Connection) -> None:
+        if self.path.exists() and self.path.stat().st_size <= _MOST_CHECKED_BYTES:
+            verdict = rows.value(db, "PRAGMA quick_check(1)", str)
+            if verdict != "ok":
+                raise sqlite3.DatabaseError(verdict.splitlines()[-1])
+        self._is_checked = True
 
     def _choose_journal(self, db: sqlite3.Connection, is_new: bool) -> None:
         """Use WAL until the library is first seen over a network, and never after that.
@@ -161,47 +239,68 @@ class Database:
     def _is_local(self) -> bool:
         return _file_system(self.folder) in _LOCAL_FILE_SYSTEMS
 
-    def _add_schema(self, db: sqlite3.Connection) -> None:
-        try:
-            db.executescript(
-                f"BEGIN IMMEDIATE; {_schema()}"
-                f"PRAGMA application_id = {APPLICATION_ID};"
-                f"PRAGMA user_version = {FORMAT_VERSION}; COMMIT"
-            )
-        except sqlite3.OperationalError:
-            db.rollback()
-            if not self._has_schema(db):  # or else another process was first
-                raise
-
-    @contextmanager
-    def explaining_errors(self) -> Iterator[None]:
-        """Turn what SQLite and the disk can raise into a LibraryError."""
-        try:
-            yield
-        except sqlite3.OperationalError as error:
-            failed_to_write = error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_IOERR
-            hint = "; is the disk full?" if failed_to_write else ""
-            raise LibraryError(f"{self.path}: {error}{hint}") from error
-        except sqlite3.DatabaseError as error:
-            if type(error) is not sqlite3.DatabaseError:
-                raise
-            raise LibraryError(
-                f"{self.path} is damaged ({error}) and was left as it is;"
-                " restore it from a backup, or move it away and index again"
-            ) from error
-        except OSError as error:
-            raise LibraryError(f"{error.filename or self.folder}: {error.strerror}") from error
+    def _empty_log(self) -> None:
+        """SQLite does so by itself only when the last process closes the library."""
+        with self.explaining_errors(), closing(_open(self.path, _SCRUB_WAIT_SECONDS)) as db:
+            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
-def _schema() -> str:
-    names = ("schema.sql", "learned.sql")
-    return "\n".join(Path(__file__).with_name(name).read_text("utf-8") for name in names)
+class _UpgradedCopy:
+    """Stands in, in memory, for a library that does not exist yet or cannot be upgraded."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._keeper: sqlite3.Connection | None = None  # The copy lasts while this is open.
+        self._name = ""
+        self._revision: int | None = None
+
+    @property
+    def stands_in(self) -> bool:
+        """Whether it is the copy of a file."""
+        return self._revision is not None
+
+    def open(self, address: str | None) -> sqlite3.Connection:
+        """Connect to a copy of the library at an address, or to an empty library."""
+        with self._lock:
+            revision = None
+            if address:
+                with closing(_open(address)) as stored:
+                    revision = rows.value(stored, "SELECT revision FROM state", int)
+            if self._keeper is None or revision != self._revision:
+                self.close()
+                self._name = f"file:{secrets.token_hex()}?mode=memory&cache=shared"
+                with closing(self._connect(address)) as db:
+                    (migrations.upgrade_copy if address else migrations.upgrade)(db)
+                    self._keeper, self._revision = _open(self._name), revision
+            return self._connect(address)
+
+    def close(self) -> None:
+        if self._keeper:
+            self._keeper.close()
+        self._keeper = self._revision = None
+
+    def _connect(self, address: str | None) -> sqlite3.Connection:
+        db = _open(self._name)
+        if address:
+            db.execute("ATTACH ? AS stored", [address])
+        return db
 
 
-def _empty_library() -> sqlite3.Connection:
-    db = sqlite3.connect(":memory:")
-    db.executescript(_schema())
+def _open(target: Path | str, timeout: float = BUSY_SECONDS) -> sqlite3.Connection:
+    """Connect to a path or a URI, with the functions that the schema calls."""
+    is_uri = isinstance(target, str)
+    db = sqlite3.connect(
+        target, timeout=timeout, isolation_level=None, check_same_thread=False, uri=is_uri
+    )
+    for function in (search_terms, thumbnail_hash):
+        db.create_function(function.__name__, -1, function, deterministic=True)
+    db.execute("PRAGMA trusted_schema = ON")
     return db
+
+
+def _code(error: sqlite3.Error) -> int:
+    """SQLite's primary result code, or 0 for an error that did not come from SQLite."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 def _file_system(folder: Path) -> str:

@@ -1,12 +1,14 @@
-"""Arrays that are derived from the database for speed, and rebuilt whenever they are in doubt.
+"""Arrays that are derived from the database for speed, and rebuilt wherever they are in doubt.
 
-Photos never change, so each span of ids gets one memory-mapped file, which only ever grows.
-Photos are the last axis, so a search reads just the rows that it needs.
+Each span of photo ids has one memory-mapped file. Photos are the last axis, so a search reads
+just the rows that it needs. A file holds each photo's token, which changes with the photo's data.
+The database keeps a checksum of the tokens in each block of ids, so finding what is new, changed
+or deleted takes no scan, and works as well after a backup has been restored.
 """
 
+import json
 import os
 import sqlite3
-import tempfile
 import time
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -17,18 +19,24 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from sketchscape.grids import Ints, batches
-from sketchscape.storage import photos
+from sketchscape.atomic import DRAFT_SUFFIX, atomic_write
+from sketchscape.grids import Ints, Mask, batches
+from sketchscape.storage import rows
 from sketchscape.storage.database import Database
+from sketchscape.storage.packing import unpacking
 
 Segment: TypeAlias = Mapping[str, NDArray[Any]]
 """Named arrays over some photos, whose rising ids are under "id"."""
 Builder: TypeAlias = Callable[[sqlite3.Connection, Ints], Segment]
 
 SPAN = 16384
+"""The ids in one file: a multiple of `_BLOCK`."""
+_BLOCK = 256
+_TOKEN_MASK = (1 << 48) - 1  # This and _BLOCK are those of the `checksums` table.
 _FOLDER = "derived"
 _BATCH = 256
 _MOST_UNSAVED = 1024
+_DRAFT_SECONDS = 600
 # Each file is given this time, so that any later write to it shows without reading it.
 _SEAL_NS = 10**18
 
@@ -40,115 +48,200 @@ class DerivedArrays:
         self._database = database
         self._build = build
         self._folder = database.folder / _FOLDER / name
-        self._saved: dict[int, Segment] = {}
-        self._unsaved: dict[int, Segment] = {}
+        self._spans: dict[int, _Span] = {}
 
     def refresh(self, *, save: bool = False) -> list[Segment]:
-        """Catch up with the database. A few new photos stay in memory, unless `save` is set.
+        """Catch up with the database. A few changes stay in memory, unless `save` is set.
 
-        The segments may still hold photos that have since been deleted.
+        The segments may still hold deleted photos, which are all in `unlisted`. A photo that has
+        changed may be in two segments, of which the later one counts.
         """
         with self._database.reading() as db:
-            (last_id,) = db.execute("SELECT ifnull(max(id), -1) FROM photos").fetchone()
-            spans = range(last_id // SPAN + 1)
-            return [segment for span in spans for segment in self._refresh_span(db, span, save)]
+            checksums = _checksums(db)
+            for number, expected in enumerate(checksums):
+                if number not in self._spans:
+                    self._spans[number] = _Span(self._folder, number)
+                self._spans[number].refresh(db, self._build, expected, save)
+        spans = (self._spans[number] for number in range(len(checksums)))
+        return [segment for span in spans for segment in span.segments]
 
-    def _refresh_span(self, db: sqlite3.Connection, span: int, save: bool) -> list[Segment]:
-        path = self._folder / f"{span}.npy"
-        if span not in self._saved and (loaded := _load(db, path, span * SPAN)):
-            self._saved[span] = loaded
-            self._unsaved.pop(span, None)
-        saved = [self._saved[span]] if span in self._saved else []
-        unsaved = [self._unsaved[span]] if span in self._unsaved else []
-        known = max((int(part["id"][-1]) for part in saved + unsaved), default=span * SPAN - 1)
-        new = db.execute(
-            "SELECT id, token FROM photos WHERE id > ? AND id < ?", (known, (span + 1) * SPAN)
-        ).fetchall()
-        if new:
-            unsaved = [_joined(_count(unsaved) + len(new), unsaved, self._batches(db, new))]
-            self._unsaved[span] = unsaved[0]
-        if unsaved and (save or _count(unsaved) > _MOST_UNSAVED):
-            with suppress(OSError):  # a full or read-only disk only makes the next start slower
-                _save(
-                    path, _joined(_count(saved + unsaved), saved + unsaved) if saved else unsaved[0]
-                )
-                self._saved[span] = _mapped(path)
-                del self._unsaved[span]
-                return self._refresh_span(db, span, save=False)
-        return saved + unsaved
 
-    def _batches(self, db: sqlite3.Connection, rows: list[tuple[int, int]]) -> Iterator[Segment]:
-        for batch in batches(np.array(rows, np.int64), _BATCH):
-            ids, tokens = batch.T
-            yield {"id": ids, "token": tokens, **self._build(db, ids)}
+class _Span:
+    """One file's segment, and in memory a second one for what has changed since.
+
+    A file is never replaced, which Windows forbids while it is mapped. Each save writes the next
+    generation, and deletes the earlier ones if it can.
+    """
+
+    def __init__(self, folder: Path, number: int) -> None:
+        self._folder = folder
+        self._number = number
+        self._first_id = number * SPAN
+        self._saved: Segment | None = None
+        self._unsaved: Segment | None = None
+        self._generation = -1
+        self._tokens = np.zeros(SPAN, np.int64)  # By id, from the first. 0 is no photo.
+
+    @property
+    def segments(self) -> list[Segment]:
+        return [segment for segment in (self._saved, self._unsaved) if segment]
+
+    def refresh(self, db: sqlite3.Connection, build: Builder, checksums: Ints, save: bool) -> None:
+        if save or len(self._outdated_blocks(checksums)):
+            self._load_latest()  # Another process may have done the work.
+        if len(blocks := self._outdated_blocks(checksums)):
+            self._catch_up(db, build, blocks)
+        unsaved = len(self._unsaved["id"]) if self._unsaved else 0
+        has_deleted = save and self._saved and not self._is_current(self._saved).all()
+        if has_deleted or unsaved > (0 if save else _MOST_UNSAVED):
+            with suppress(OSError):  # A full or read-only disk only makes the next start slower.
+                self._save()
+        if save:
+            self._delete_earlier()
+
+    def _outdated_blocks(self, checksums: Ints) -> Ints:
+        held = (self._tokens & _TOKEN_MASK).reshape(-1, _BLOCK).sum(axis=1)
+        return np.flatnonzero(held != checksums)
+
+    def _catch_up(self, db: sqlite3.Connection, build: Builder, blocks: Ints) -> None:
+        tokens = self._tokens.copy()
+        tokens.reshape(-1, _BLOCK)[blocks] = 0
+        ids, stored = _tokens_in(db, self._first_id + blocks * _BLOCK)
+        tokens[ids - self._first_id] = stored
+        changed = np.flatnonzero((tokens != self._tokens) & (tokens != 0))
+        # The tokens were read first, so a photo that changes meanwhile is built again next time.
+        built = (
+            {"id": some + self._first_id, "token": tokens[some], **build(db, some + self._first_id)}
+            for some in (batches(changed, _BATCH) if len(changed) else ())
+        )
+        deleted = np.flatnonzero((tokens == 0) & (self._tokens != 0)) + self._first_id
+        if _are_unlisted(db, deleted):
+            kept = [self._unsaved] if self._unsaved else []
+            held = [part["id"] for part in kept]
+            ids = np.unique(np.concatenate([*held, changed + self._first_id]))
+            self._unsaved = _merged(ids, chain(kept, built))
+        else:  # The file is another database's, and has photos that searches would not skip.
+            ids = np.flatnonzero(tokens) + self._first_id
+            self._saved, self._unsaved = None, _merged(ids, chain(self.segments, built))
+        self._tokens = tokens
+
+    def _is_current(self, segment: Segment) -> Mask:
+        is_current: Mask = self._tokens[segment["id"] - self._first_id] == segment["token"]
+        return is_current
+
+    def _files(self) -> dict[int, Path]:
+        """By generation. The files of format 1, which have none in their names, come first."""
+        files = {}
+        for path in self._folder.glob(f"{self._number}.*npy"):
+            with suppress(ValueError):
+                files[int(path.stem.partition(".")[2] or 0)] = path
+        return files
+
+    def _load_latest(self) -> None:
+        """Map the latest file, unless it is mapped already, or is damaged."""
+        with suppress(OSError, ValueError, EOFError, LookupError):
+            generation, path = max(self._files().items())
+            if generation != self._generation and path.stat().st_mtime_ns == _SEAL_NS:
+                self._adopt(generation, path)
+
+    def _adopt(self, generation: int, path: Path) -> None:
+        record = np.asarray(np.load(path, mmap_mode="r"))
+        saved = {name: record[name] for name in record.dtype.names or ()}
+        tokens = np.zeros(SPAN, np.int64)
+        tokens[saved["id"] - self._first_id] = saved["token"]
+        self._generation, self._saved, self._unsaved, self._tokens = generation, saved, None, tokens
+
+    def _save(self) -> None:
+        generation = max([self._generation, *self._files()]) + 1
+        ids = np.flatnonzero(self._tokens) + self._first_id
+        if whole := _merged(ids, self.segments):
+            path = self._folder / f"{self._number}.{generation}.npy"
+            _write(path, whole)
+            self._adopt(generation, path)
+        else:
+            self._generation, self._saved, self._unsaved = generation, None, None
+        self._delete_earlier()
+
+    def _delete_earlier(self) -> None:
+        for generation, path in self._files().items():
+            if generation < self._generation:
+                with suppress(OSError):
+                    path.unlink()
 
 
 def delete_others(database: Database, names: Container[str]) -> None:
     """Delete the arrays that go by any other name, and the drafts that a killed process left."""
     for path in database.folder.glob(f"{_FOLDER}/*/*"):
         with suppress(OSError):
-            is_abandoned = path.suffix == ".draft" and time.time() - path.stat().st_mtime > 600
+            is_draft = path.suffix == DRAFT_SUFFIX
+            is_abandoned = is_draft and time.time() - path.stat().st_mtime > _DRAFT_SECONDS
             if is_abandoned or (path.suffix == ".npy" and path.parent.name not in names):
                 path.unlink()
                 path.parent.rmdir()  # which fails until it is empty
 
 
-def _count(segments: list[Segment]) -> int:
-    return sum(len(segment["id"]) for segment in segments)
+@unpacking()
+def _checksums(db: sqlite3.Connection) -> Ints:
+    """Give (spans, blocks in a span)."""
+    query = "SELECT json_group_array(block), json_group_array(total) FROM checksums"
+    blocks, totals = _arrays(db.execute(query))
+    spans = blocks.max(initial=-1) * _BLOCK // SPAN + 1
+    checksums = np.zeros((spans, SPAN // _BLOCK), np.int64)
+    checksums.flat[blocks] = totals
+    return checksums
 
 
-def _joined(count: int, *sources: Iterable[Segment]) -> Segment:
-    """Concatenate segments of `count` photos in all, holding only one of them at a time."""
+@unpacking()
+def _tokens_in(db: sqlite3.Connection, first_ids: Ints) -> Ints:
+    """Give the ids and the tokens, (2, photos), in the blocks that start at some ids."""
+    query = (
+        "SELECT json_group_array(photos.id), json_group_array(token) FROM json_each(?) AS first"
+        " CROSS JOIN photos ON photos.id BETWEEN first.value AND first.value + ?"
+    )
+    return _arrays(db.execute(query, (json.dumps(first_ids.tolist()), _BLOCK - 1)))
+
+
+def _are_unlisted(db: sqlite3.Connection, ids: Ints) -> bool:
+    return all(photo for (photo,) in rows.by_id(db, "unlisted", "photo", ids))
+
+
+def _arrays(cursor: sqlite3.Cursor) -> Ints:
+    return np.array([json.loads(column) for column in cursor.fetchone()], np.int64)
+
+
+def _merged(ids: Ints, parts: Iterable[Segment]) -> Segment | None:
+    """Gather the photos with some rising ids, holding one part at a time. A later part counts."""
+    if not len(ids):
+        return None
     whole: dict[str, NDArray[Any]] = {}
-    start = 0
-    for part in chain(*sources):
-        whole = whole or {
-            name: np.empty((*array.shape[:-1], count), array.dtype) for name, array in part.items()
+    for part in parts:
+        # The file of an earlier version may have arrays that are no longer built.
+        whole = {name: whole[name] for name in whole if name in part} or {
+            name: np.empty((*array.shape[:-1], len(ids)), array.dtype)
+            for name, array in part.items()
         }
-        stop = start + len(part["id"])
-        for name, array in part.items():
-            whole[name][..., start:stop] = array
-        start = stop
+        for source, target in _runs(part["id"], ids):
+            for name, array in whole.items():
+                array[..., target] = part[name][..., source]
     return whole
 
 
-def _save(path: Path, segment: Segment) -> None:
+def _runs(source: Ints, target: Ints) -> Iterator[tuple[slice, slice]]:
+    """Where the ids that are in both stand in each. Slices copy far sooner than index arrays."""
+    _, here, there = np.intersect1d(source, target, assume_unique=True, return_indices=True)
+    starts = np.flatnonzero((np.diff(here, prepend=-2) != 1) | (np.diff(there, prepend=-2) != 1))
+    for start, length in zip(starts, np.diff(starts, append=len(here)), strict=True):
+        yield slice(here[start], here[start] + length), slice(there[start], there[start] + length)
+
+
+def _write(path: Path, segment: Segment) -> None:
     """Write one .npy record with a field for each array, so that it appears whole or not at all."""
     fields = [(name, array.dtype.str, array.shape) for name, array in segment.items()]
     path.parent.parent.mkdir(mode=0o700, exist_ok=True)
     path.parent.mkdir(mode=0o700, exist_ok=True)
-    descriptor, draft = tempfile.mkstemp(".draft", dir=path.parent)
-    try:
-        with open(descriptor, "wb") as file:
-            header = {"descr": fields, "fortran_order": False, "shape": ()}
-            np.lib.format.write_array_header_1_0(file, header)
-            for array in segment.values():
-                file.write(array.data)
-            file.flush()
-            os.fsync(descriptor)
-        os.utime(draft, ns=(_SEAL_NS, _SEAL_NS))
-        os.replace(draft, path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
-
-
-def _mapped(path: Path) -> Segment:
-    record = np.asarray(np.load(path, mmap_mode="r"))
-    return {name: record[name] for name in record.dtype.names or ()}
-
-
-def _load(db: sqlite3.Connection, path: Path, first_id: int) -> Segment | None:
-    """Map a file, unless it is missing, damaged, or was made from another database."""
-    with suppress(OSError, ValueError, EOFError):
-        if path.stat().st_mtime_ns == _SEAL_NS:
-            segment = _mapped(path)
-            ids = segment["id"]
-            last = int(ids[-1]), int(segment["token"][-1])
-            is_ours = db.execute("SELECT 1 FROM photos WHERE id = ? AND token = ?", last).fetchone()
-            # A database that was restored from a backup may have photos where the file has gaps.
-            gaps = np.setdiff1d(np.arange(first_id, ids[-1]), ids, assume_unique=True)
-            if is_ours and not any(
-                found for (found,) in photos.select(db, "photos", "photos.id", gaps)
-            ):
-                return segment
-    return None
+    with atomic_write(path, 0o600) as file:
+        header = {"descr": fields, "fortran_order": False, "shape": ()}
+        np.lib.format.write_array_header_1_0(file, header)
+        for array in segment.values():
+            file.write(array.data)
+    os.utime(path, ns=(_SEAL_NS, _SEAL_NS))

@@ -1,8 +1,11 @@
 """How a photo's arrays are stored as bytes. Unpacking takes many photos at once, for speed."""
 
+import sqlite3
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime, timedelta
+from typing import TypeVar
 
 import numpy as np
 
@@ -22,6 +25,36 @@ _PACKED_FEATURES = np.dtype(
     ]
 )
 _EPOCH = datetime(1970, 1, 1)
+_T = TypeVar("_T")
+
+
+@contextmanager
+def unpacking() -> Iterator[None]:
+    """Treat a stored value of the wrong type, length or content as damage to the database.
+
+    SQLite notices damage only to its own structure. Use this, as a block or a decorator, wherever
+    values are decoded, and `Database` reports both kinds alike.
+    """
+    try:
+        yield
+    except (
+        AttributeError,
+        EOFError,
+        LookupError,
+        OSError,
+        OverflowError,
+        TypeError,
+        ValueError,
+        zlib.error,
+    ) as error:
+        raise sqlite3.DatabaseError("a stored value cannot be read") from error
+
+
+def checked(value: object, kind: type[_T]) -> _T:
+    """A stored value, if it has the type that its column should have."""
+    if not isinstance(value, kind):
+        raise sqlite3.DatabaseError("a stored value has the wrong type")
+    return value
 
 
 def pack_time(moment: datetime) -> int:
@@ -43,11 +76,13 @@ def unpack_label_map(blob: bytes) -> Bytes:
     return unpack_label_maps([blob]).reshape(CELLS, CELLS)
 
 
+@unpacking()
 def unpack_label_maps(blobs: Sequence[bytes]) -> Bytes:
     """Give (photos, 64, 64) codes."""
     return unpack_bytes([zlib.decompress(blob) for blob in blobs], CELLS, CELLS)
 
 
+@unpacking()
 def unpack_bytes(blobs: Sequence[bytes], *shape: int) -> Bytes:
     """Give (photos, *shape) from arrays that were stored as they are."""
     return np.frombuffer(b"".join(blobs), np.uint8).reshape(len(blobs), *shape)
@@ -64,6 +99,7 @@ def pack_probabilities(probabilities: Floats) -> tuple[int, bytes]:
     return sum(1 << code for code in present.tolist()), planes.tobytes()
 
 
+@unpacking()
 def unpack_planes(rows: Sequence[tuple[int, bytes]]) -> tuple[Mask, Floats]:
     """Give (photos, labels) flags of what is present, and (flags set, 256) probabilities."""
     bits = np.array([present for present, _ in rows], np.int64)
@@ -73,6 +109,7 @@ def unpack_planes(rows: Sequence[tuple[int, bytes]]) -> tuple[Mask, Floats]:
     return present, np.square(planes, out=planes)
 
 
+@unpacking()
 def unpack_probabilities(rows: Sequence[tuple[int, bytes]]) -> Floats:
     """Give (photos, labels, 16, 16)."""
     present, planes = unpack_planes(rows)
@@ -91,6 +128,7 @@ def pack_features(features: Features) -> bytes:
     return np.array((low, step, top << 4 | bottom, scene), _PACKED_FEATURES).tobytes()
 
 
+@unpacking()
 def unpack_features(blobs: Sequence[bytes]) -> Features:
     packed = np.frombuffer(b"".join(blobs), _PACKED_FEATURES)
     nibbles = packed["nibbles"]

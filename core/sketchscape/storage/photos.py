@@ -1,40 +1,29 @@
 """What the library keeps of each photo, and the way in and out of its tables."""
 
-import io
 import json
 import sqlite3
 from dataclasses import dataclass
-from datetime import datetime
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from sketchscape.errors import LibraryError
-from sketchscape.grids import BLOCKS, PATCHES, Bytes, Floats, Ints, Mask
-from sketchscape.labelling import Model
+from sketchscape.grids import BLOCKS, Bytes, Floats, Ints, Mask
 from sketchscape.labelling.base import Features
 from sketchscape.results import Photo
 from sketchscape.sketching import colours
-from sketchscape.storage import packing
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
-    from sketchscape.pictures import Picture
+from sketchscape.storage import packing, pictures, rows
 
 THUMBNAIL_SIZE = 128
 
 
 @dataclass(frozen=True, slots=True)
 class PhotoRecord:
-    """One photo, packed for storing. The fields are the columns of schema.sql."""
+    """One photo, packed for storing. The fields are columns of its tables."""
 
     fingerprint: bytes
     model: str
     width: int
     height: int
-    taken: int
-    dated: bool
     present: int
     planes: bytes
     label_map: bytes
@@ -42,84 +31,66 @@ class PhotoRecord:
     miniature: bytes
     thumbnail: bytes
     features: bytes | None
+    pixel_hash: bytes | None = None
+    taken: int = 0
+    dated: bool = False
 
 
-def describe(
-    picture: "Picture", model: Model, fingerprint: bytes, modified: datetime
-) -> PhotoRecord:
-    """Label a picture and pack all that searching, showing and teaching need of it."""
-    labelling = model.load().label(picture.pixels)
-    present, planes = packing.pack_probabilities(labelling.probabilities)
-    small = _thumbnail(picture.image)
-    jpeg = io.BytesIO()
-    small.save(jpeg, "JPEG", quality=78, optimize=True)
-    return PhotoRecord(
-        fingerprint=fingerprint,
-        model=model.id,
-        width=picture.width,
-        height=picture.height,
-        taken=packing.pack_time(picture.taken or modified),
-        dated=picture.taken is not None,
-        present=present,
-        planes=planes,
-        label_map=packing.pack_label_map(labelling.label_map),
-        colour_map=colours.colour_map(_averaged(small, 2 * PATCHES)).tobytes(),
-        miniature=_averaged(small, BLOCKS).tobytes(),
-        thumbnail=jpeg.getvalue(),
-        features=None if labelling.features is None else packing.pack_features(labelling.features),
-    )
+def find_photo(db: sqlite3.Connection, fingerprint: bytes) -> tuple[int, str] | None:
+    """The id of the photo with this content, and the model that labelled it."""
+    query = "SELECT id, model FROM photos WHERE fingerprint = ?"
+    found: tuple[int, str] | None = db.execute(query, [fingerprint]).fetchone()
+    return found
 
 
-def _thumbnail(image: "Image") -> "Image":
-    from PIL.Image import Resampling
-
-    scale = min(1, THUMBNAIL_SIZE / max(image.size))
-    # A long strip keeps enough rows for its colour map, at the cost of its aspect.
-    width, height = (max(round(side * scale), min(side, BLOCKS)) for side in image.size)
-    small = image.resize((width, height), Resampling.BILINEAR, reducing_gap=1.5)
-    small.info = {}  # or the JPEG would carry the photo's comment
-    return small
-
-
-def _averaged(image: "Image", side: int) -> Bytes:
-    from PIL.Image import Resampling
-
-    return np.asarray(image.resize((side, side), Resampling.BOX))
+def picture_key(db: sqlite3.Connection, fingerprint: bytes) -> bytes:
+    """The key for what the user makes of a file, whether or not the library has that file."""
+    query = "SELECT ifnull((SELECT picture_key FROM photos WHERE fingerprint = :own), :own)"
+    return rows.value(db, query, bytes, {"own": fingerprint})
 
 
 def add_photo(db: sqlite3.Connection, record: PhotoRecord) -> int:
-    """Store a photo and give its id. The same transaction must give it a file."""
+    """Store a photo and give its id. The same transaction must give a new one a file.
+
+    A photo that is labelled again keeps its id, its files and its embeddings.
+    """
     values = {name: getattr(record, name) for name in record.__slots__}
-    photo: int = db.execute(
-        "INSERT INTO photos (fingerprint, model, width, height, taken, dated)"
-        " VALUES (:fingerprint, :model, :width, :height, :taken, :dated) RETURNING id",
-        values,
-    ).fetchone()[0]
-    values["id"] = photo
-    db.execute("INSERT INTO probabilities VALUES (:id, :present, :planes)", values)
-    db.execute("INSERT INTO maps VALUES (:id, :label_map, :colour_map, :miniature)", values)
-    db.execute("INSERT INTO thumbnails VALUES (:id, :thumbnail)", values)
+    hashes = (
+        pictures.thumbnail_hash(record.width, record.height, record.miniature, record.thumbnail),
+        record.pixel_hash,
+    )
+    if known := find_photo(db, record.fingerprint):
+        values["id"] = known[0]
+        pictures.put_hashes(db, picture_key(db, record.fingerprint), *hashes)
+        db.execute(
+            "UPDATE photos SET (token, model, width, height) = (random(), :model, :width, :height)"
+            " WHERE id = :id",
+            values,
+        )
+        db.execute("DELETE FROM features WHERE photo = :id", values)
+    else:
+        values["picture_key"] = pictures.assign_key(db, record.fingerprint, *hashes)
+        values["id"] = db.execute(
+            "INSERT INTO photos (fingerprint, picture_key, model, width, height, taken, dated)"
+            " VALUES (:fingerprint, :picture_key, :model, :width, :height, :taken, :dated)",
+            values,
+        ).lastrowid
+    db.execute("REPLACE INTO probabilities VALUES (:id, :present, :planes)", values)
+    db.execute("REPLACE INTO maps VALUES (:id, :label_map, :colour_map, :miniature)", values)
+    db.execute("REPLACE INTO thumbnails VALUES (:id, :thumbnail)", values)
     db.execute("INSERT INTO features SELECT :id, :features WHERE :features NOT NULL", values)
-    return photo
+    return int(values["id"])
 
 
 def count_by_model(db: sqlite3.Connection, model: str) -> int:
-    count: int = db.execute("SELECT count(*) FROM photos WHERE model = ?", [model]).fetchone()[0]
-    return count
+    return rows.value(db, "SELECT count(*) FROM photos WHERE model = ?", int, [model])
 
 
 def count_photos(db: sqlite3.Connection) -> int:
-    count: int = db.execute("SELECT count(*) FROM photos").fetchone()[0]
-    return count
+    return rows.value(db, "SELECT count(*) FROM photos", int)
 
 
-def select(db: sqlite3.Connection, table: str, columns: str, ids: Ints) -> list[Any]:
-    """One row for each id, in order. A photo that has just been deleted gives a row of None."""
-    return db.execute(
-        f"SELECT {columns} FROM json_each(?) AS wanted"
-        f" LEFT JOIN {table} ON {table}.rowid = wanted.value",
-        [json.dumps(ids.tolist())],
-    ).fetchall()
+select = rows.by_id
 
 
 def held(db: sqlite3.Connection, photo: Photo) -> Photo:
@@ -131,29 +102,41 @@ def held(db: sqlite3.Connection, photo: Photo) -> Photo:
 
 
 def load_thumbnail(db: sqlite3.Connection, photo: Photo) -> bytes:
-    ((jpeg,),) = select(db, "thumbnails", "jpeg", np.array([photo.id]))
+    ((jpeg,),) = rows.by_id(db, "thumbnails", "jpeg", np.array([photo.id]))
     held(db, photo)  # afterwards, in case it was deleted meanwhile
-    return bytes(jpeg)
+    return packing.checked(jpeg, bytes)
+
+
+def load_fingerprints(db: sqlite3.Connection, ids: Ints) -> list[bytes]:
+    found = rows.by_id(db, "photos", "ifnull(fingerprint, x'')", ids)
+    return [packing.checked(fingerprint, bytes) for (fingerprint,) in found]
 
 
 def load_probabilities(db: sqlite3.Connection, ids: Ints) -> Floats:
-    """Give (photos, labels, 16, 16)."""
-    rows = select(db, "probabilities", "ifnull(present, 0), ifnull(planes, x'')", ids)
-    return packing.unpack_probabilities(rows)
+    """Give (photos, labels, 16, 16): those that the words model improved, where there are any."""
+    found = db.execute(
+        "SELECT coalesce(improved.present, own.present, 0),"
+        " coalesce(improved.planes, own.planes, x'') FROM json_each(?) AS wanted"
+        " LEFT JOIN improved_probabilities AS improved ON improved.photo = wanted.value"
+        " LEFT JOIN probabilities AS own"
+        " ON own.photo = iif(improved.photo IS NULL, wanted.value, NULL)",
+        [json.dumps(ids.tolist())],
+    )
+    return packing.unpack_probabilities(found.fetchall())
 
 
 def load_label_maps(db: sqlite3.Connection, ids: Ints) -> Bytes:
     """Give (photos, 64, 64) codes."""
-    rows = select(db, "maps", "label_map", ids)
-    return packing.unpack_label_maps([blob or packing.BLANK_LABEL_MAP for (blob,) in rows])
+    found = rows.by_id(db, "maps", "label_map", ids)
+    return packing.unpack_label_maps([blob or packing.BLANK_LABEL_MAP for (blob,) in found])
 
 
 def load_features(db: sqlite3.Connection, ids: Ints, model: str) -> tuple[Mask, Features]:
     """Give which photos have features by a model, and the features of those."""
     columns = "(SELECT model FROM photos WHERE id = photo), packed"
-    rows = select(db, "features", columns, ids)
-    usable = np.array([made_by == model for made_by, _ in rows], bool)
-    return usable, packing.unpack_features([blob for made_by, blob in rows if made_by == model])
+    found = rows.by_id(db, "features", columns, ids)
+    usable = np.array([made_by == model for made_by, _ in found], bool)
+    return usable, packing.unpack_features([blob for made_by, blob in found if made_by == model])
 
 
 def load_colour_maps(db: sqlite3.Connection, ids: Ints) -> Bytes:
@@ -167,5 +150,5 @@ def load_miniatures(db: sqlite3.Connection, ids: Ints) -> Bytes:
 
 
 def _load_bytes(db: sqlite3.Connection, ids: Ints, column: str, *shape: int) -> Bytes:
-    rows = select(db, "maps", f"ifnull({column}, zeroblob({np.prod(shape)}))", ids)
-    return packing.unpack_bytes([blob for (blob,) in rows], *shape)
+    found = rows.by_id(db, "maps", f"ifnull({column}, zeroblob({np.prod(shape)}))", ids)
+    return packing.unpack_bytes([blob for (blob,) in found], *shape)

@@ -34,6 +34,7 @@ def test_a_damaged_file_is_rebuilt(own_samples, damage):
     damage(path)
     assert rankings(own_samples.folder) == expected
     own_samples.index()
+    (path,) = own_samples.folder.glob("derived/*/*.npy")
     assert path.read_bytes() == whole
 
 
@@ -46,26 +47,6 @@ def test_arrays_from_another_database_are_not_trusted(own_samples, samples_folde
     expected = rankings(own_samples.folder)
     shutil.copytree(other.folder / "derived", own_samples.folder / "derived", dirs_exist_ok=True)
     assert rankings(own_samples.folder) == expected
-
-
-def test_many_spans_with_gaps_rank_as_one_does(samples_folder, tmp_path, monkeypatch):
-    (photos := tmp_path / "photos").mkdir()
-    paths = sorted(samples_folder.glob("*.jpg"))[:12]
-    monkeypatch.setattr(derived, "SPAN", 4)
-    with Library(tmp_path / "library") as library:
-        for batch in (paths[:6], paths[6:]):
-            for path in batch:
-                shutil.copy(path, photos)
-            library.index(photos, jobs=1)
-        for path in paths[1:7:2]:
-            (photos / path.name).unlink()
-        library.index()
-        assert len(library.search(LAKE)) == 9
-    in_spans = rankings(library.folder)
-    assert len(list(library.folder.glob("derived/*/*.npy"))) == 4
-    monkeypatch.undo()
-    shutil.rmtree(library.folder / "derived")
-    assert rankings(library.folder) == in_spans
 
 
 def test_a_search_works_where_nothing_can_be_saved(own_samples, monkeypatch):

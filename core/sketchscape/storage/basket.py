@@ -1,0 +1,64 @@
+"""The marks in the basket. Each follows its picture when the file is moved or retagged."""
+
+import os
+import sqlite3
+from collections.abc import Iterable
+from itertools import groupby
+from operator import itemgetter
+
+from sketchscape.results import Photo
+from sketchscape.storage import photos
+from sketchscape.storage.listing import COLUMNS, JOINS, to_photo
+
+
+def marked(db: sqlite3.Connection) -> list[Photo]:
+    """The files that the marks stand for today, in the order of marking."""
+    return list({photo.path: photo for photo in _resolve(db).values()}.values())
+
+
+def is_marked(db: sqlite3.Connection, photo: Photo) -> bool:
+    return bool(_positions(db, photo))
+
+
+def mark(db: sqlite3.Connection, files: Iterable[Photo]) -> None:
+    for photo in files:
+        if not is_marked(db, photos.held(db, photo)):
+            db.execute(
+                "INSERT INTO basket (picture_key, file) VALUES (?, ifnull(("
+                " SELECT file_id FROM files JOIN directories ON directories.id = directory"
+                " WHERE path = ? AND name = ?), 0))",
+                (photo.picture_key, bytes(photo.path.parent), os.fsencode(photo.path.name)),
+            )
+
+
+def unmark(db: sqlite3.Connection, files: Iterable[Photo]) -> None:
+    for photo in files:
+        doomed = [[position] for position in _positions(db, photo)]
+        db.executemany("DELETE FROM basket WHERE position = ?", doomed)
+
+
+def clear(db: sqlite3.Connection) -> None:
+    db.execute("DELETE FROM basket")
+
+
+def _positions(db: sqlite3.Connection, photo: Photo) -> list[int]:
+    files = _resolve(db, photo.picture_key)
+    return [position for position, file in files.items() if file.path == photo.path]
+
+
+def _resolve(db: sqlite3.Connection, picture_key: bytes | None = None) -> dict[int, Photo]:
+    """The file of each mark, by position: the one that was marked, or else another of its picture.
+
+    A mark whose picture is not in the library has none, until the picture comes back.
+    """
+    found = db.execute(
+        f"""
+        SELECT position, {COLUMNS} FROM (
+            SELECT position, file, id AS shown FROM basket CROSS JOIN photos USING (picture_key)
+            {"WHERE picture_key = :key" if picture_key else ""}
+        ) CROSS JOIN files ON files.photo = shown {JOINS}
+        ORDER BY position, offline, file_id != file, file_id DESC
+        """,
+        {"key": picture_key},
+    ).fetchall()
+    return {position: to_photo(next(rows)[1:]) for position, rows in groupby(found, itemgetter(0))}

@@ -1,0 +1,86 @@
+"""The date, camera, rating, keywords and place of each file."""
+
+import sqlite3
+from datetime import datetime
+from typing import NamedTuple
+
+from sketchscape.storage.packing import pack_time
+
+FILE_TIME = "file time"
+"""The date source of a file that has no other date."""
+
+_THUMBNAIL = "(SELECT jpeg FROM thumbnails WHERE photo = {})"
+
+
+class FileDetails(NamedTuple):
+    """What a file and its sidecars say of it. The fields are those of `Photo`."""
+
+    taken: datetime
+    date_source: str
+    camera: str | None = None
+    rating: int | None = None
+    keywords: tuple[str, ...] = ()
+    place: str | None = None
+
+
+def put_details(db: sqlite3.Connection, key: tuple[bytes, bytes], details: FileDetails) -> None:
+    """Replace the details of the file with this directory and name, if the library has it."""
+    row = db.execute(
+        "SELECT file_id FROM files JOIN directories ON directories.id = directory"
+        " WHERE path = ? AND name = ?",
+        key,
+    ).fetchone()
+    if row is None:
+        return
+    taken, file_time = pack_time(details.taken), None
+    if details.date_source == FILE_TIME:
+        taken, file_time = _time_before_tagging(db, row[0], taken), taken
+    keywords = "\n".join(" ".join(keyword.split()) for keyword in details.keywords)
+    db.execute(
+        "UPDATE files SET (taken, date_source, file_time, rating, camera, keywords, place)"
+        " = (?, ?, ?, ?, ?, ?, ?), dated_photo = photo,"
+        " shape = (SELECT (width > height) - (width < height) FROM photos WHERE id = photo)"
+        " WHERE file_id = ?",
+        (
+            taken,
+            str(details.date_source),
+            file_time,
+            details.rating,
+            *map(_storable, (details.camera, keywords, details.place)),
+            row[0],
+        ),
+    )
+
+
+def _time_before_tagging(db: sqlite3.Connection, file: int, file_time: int) -> int:
+    """The date of an undated file. Rating one moves its time to today, but not its date."""
+    (earlier,) = db.execute(
+        f"""
+        SELECT min(taken) FROM (
+            -- The file itself, if it is untouched, or has other bytes but the same picture.
+            SELECT taken, date_source FROM files WHERE file_id = :file AND (
+                file_time = :file_time OR dated_photo != photo
+                AND {_THUMBNAIL.format("files.dated_photo")} = {_THUMBNAIL.format("files.photo")}
+            )
+            UNION ALL
+            -- What a new file was before it was moved, and perhaps tagged too.
+            SELECT old.taken, old.date_source FROM files AS new
+            CROSS JOIN photos AS shown ON shown.id = new.photo
+            CROSS JOIN photos AS alike ON alike.picture_key = shown.picture_key
+            CROSS JOIN files AS old ON old.photo = alike.id
+            WHERE new.file_id = :file AND new.dated_photo IS NULL AND alike.id != shown.id
+                AND (old.name = new.name OR old.inode = new.inode)
+            UNION ALL
+            SELECT old.taken, old.date_source FROM files AS new
+            CROSS JOIN files AS old ON old.photo = new.photo AND old.file_time = :file_time
+            WHERE new.file_id = :file AND new.dated_photo IS NULL AND old.taken != old.file_time
+        ) WHERE date_source = :source
+        """,
+        {"file": file, "file_time": file_time, "source": FILE_TIME},
+    ).fetchone()
+    return file_time if earlier is None else min(int(earlier), file_time)
+
+
+def _storable(text: str | None) -> str | None:
+    """SQLite takes no lone surrogate, which broken metadata can hold."""
+    return text.encode(errors="replace").decode() if text else None

@@ -1,0 +1,141 @@
+"""Which files pass a search's filters, and which of a photo's copies are worth listing."""
+
+import json
+import os
+import sqlite3
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import datetime, time
+
+import numpy as np
+
+from sketchscape.grids import Ints, Mask
+from sketchscape.results import Photo
+from sketchscape.sketching.filters import Filters
+from sketchscape.storage import places, rows
+from sketchscape.storage.copies import without_dead_copies
+from sketchscape.storage.listing import COLUMNS, JOINS, to_photo
+from sketchscape.storage.packing import pack_time
+from sketchscape.storage.text_index import match_query
+
+_ID_BITS = 32
+
+
+@dataclass(frozen=True)
+class Selection:
+    """What passed some filters. It holds until the library changes."""
+
+    files: Ints | None
+    """The ids of the files that pass, or None if there are no filters."""
+    photos: Ints
+    """The ids of their photos or, if there are no filters, of the photos that have no file."""
+
+    def allows(self, ids: Ints) -> Mask:
+        """Which of some photo ids a search may return. No photo has the id 0."""
+        return np.isin(ids, self.photos, invert=self.files is None, kind="table") & (ids > 0)
+
+
+def select(db: sqlite3.Connection, filters: Filters) -> Selection:
+    condition, parameters = _passing(db, filters)
+    if not parameters:
+        return Selection(None, rows.integers(db, "SELECT photo FROM unlisted"))
+    query = f"SELECT photo << {_ID_BITS} | file_id FROM files WHERE {condition}"
+    photos, files = np.divmod(rows.integers(db, query, parameters), 1 << _ID_BITS)
+    return Selection(files, photos)
+
+
+def count(db: sqlite3.Connection, selection: Selection) -> int:
+    """The number of files that pass."""
+    if selection.files is not None:
+        return len(selection.files)
+    hidden = f"SELECT count(*) FROM files WHERE {_has_online_copy('TRUE')}"
+    return rows.value(db, f"SELECT (SELECT count(*) FROM files) - ({hidden})", int)
+
+
+def ranked_files(db: sqlite3.Connection, ids: Ints, selection: Selection, top: int) -> list[Photo]:
+    """The first `top` files that pass, in the order of their photos' ids and then by path."""
+    found = db.execute(
+        f"SELECT file_id, {COLUMNS} FROM (SELECT key, value FROM json_each(?)) AS ranked"
+        f" CROSS JOIN files ON files.photo = ranked.value {JOINS}"
+        " ORDER BY ranked.key, offline, directories.path, name",
+        [json.dumps(ids.tolist())],
+    ).fetchall()
+    if selection.files is not None:
+        passes = np.isin([row[0] for row in found], selection.files)
+        found = [row for row, kept in zip(found, passes, strict=True) if kept]
+    return without_dead_copies(to_photo(row[1:]) for row in found)[:top]
+
+
+def newest(db: sqlite3.Connection, filters: Filters, top: int) -> list[Photo]:
+    """The `top` files that pass and were taken last."""
+    condition, parameters = _passing(db, filters)
+    found = db.execute(
+        f"SELECT {COLUMNS} FROM (SELECT * FROM files WHERE {condition}) AS files {JOINS}"
+        " ORDER BY files.taken DESC, fingerprint, path, name LIMIT :top",
+        {**parameters, "top": min(2 * top, 1 << 62)},
+    )
+    return without_dead_copies(map(to_photo, found.fetchall()))[:top]
+
+
+def around(db: sqlite3.Connection, photo: Photo, count: int) -> list[Photo]:
+    """A file, with up to `count` other photos taken before it and after it, in order of time."""
+    seen = {photo.picture_key}
+
+    def side(comparison: str, direction: str) -> list[Photo]:
+        order = ", ".join(f"{column} {direction}" for column in ("files.taken", "path", "name"))
+        cursor = db.execute(
+            f"SELECT {COLUMNS} FROM (SELECT * FROM files WHERE NOT ({_has_online_copy('TRUE')}))"
+            f" AS files {JOINS} WHERE files.taken {comparison}= :taken"
+            f" AND (files.taken, path, name) {comparison} (:taken, :path, :name) ORDER BY {order}",
+            {
+                "taken": pack_time(photo.taken),
+                "path": bytes(photo.path.parent),
+                "name": os.fsencode(photo.path.name),
+            },
+        )
+        photos: list[Photo] = []
+        with closing(cursor):
+            for other in map(to_photo, cursor):
+                if len(photos) >= count:
+                    break
+                if other.picture_key not in seen:
+                    seen.add(other.picture_key)
+                    photos.append(other)
+        return photos
+
+    return [*reversed(side("<", "DESC")), photo, *side(">", "ASC")]
+
+
+def _passing(db: sqlite3.Connection, filters: Filters) -> tuple[str, dict[str, object]]:
+    """A condition on `files`, with its parameters. There are none if there are no filters."""
+    conditions = ["TRUE"]
+    parameters: dict[str, object] = {}
+
+    def require(condition: str, **values: object) -> None:
+        conditions.append(condition)
+        parameters.update(values)
+
+    if filters.folder is not None:
+        folder = places.known_name(db, filters.folder) or places.real_path(filters.folder)
+        below = places.BELOW.format(column="path")
+        require(f"directory IN (SELECT id FROM directories WHERE {below})", **places.bounds(folder))
+    if filters.since is not None:
+        require("taken >= :since", since=pack_time(datetime.combine(filters.since, time.min)))
+    if filters.until is not None:
+        require("taken <= :until", until=pack_time(datetime.combine(filters.until, time.max)))
+    if filters.orientation is not None:
+        require("shape = :shape", shape=-1 if filters.orientation == "portrait" else 1)
+    if filters.rating is not None:
+        require("ifnull(rating, 0) >= :rating", rating=filters.rating)
+    if query := match_query(filters.match):
+        require("file_id IN (SELECT rowid FROM text_index(:query))", query=query)
+    condition = " AND ".join(conditions)
+    return f"{condition} AND NOT ({_has_online_copy(condition)})", parameters
+
+
+def _has_online_copy(condition: str) -> str:
+    """Whether a row of `files` is offline, and has a copy that is not and meets a condition."""
+    return (
+        "offline AND EXISTS (SELECT * FROM files AS copy INDEXED BY files_by_photo"
+        f" WHERE photo = files.photo AND NOT offline AND {condition})"
+    )

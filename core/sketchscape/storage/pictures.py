@@ -1,0 +1,39 @@
+"""Knowing a picture again after its file was rated or tagged, which changes its fingerprint.
+
+Photos that show the same pixels share a picture key, and what the user made is stored under it.
+"""
+
+import sqlite3
+
+import xxhash
+
+
+def thumbnail_hash(*values: object) -> bytes:
+    """Hash a photo's width, height, miniature and thumbnail."""
+    digest = xxhash.xxh3_128()
+    for value in values:
+        digest.update(value if isinstance(value, bytes) else f"{value},".encode())
+    return digest.digest()
+
+
+def assign_key(
+    db: sqlite3.Connection, fingerprint: bytes, thumbnail: bytes, pixels: bytes | None
+) -> bytes:
+    """Give a new photo its picture key, from its thumbnail hash and its pixel hash."""
+    # A file that comes back finds what was stored for it, even if it decodes differently now.
+    if not db.execute("SELECT 1 FROM keys_in_use WHERE key = ?", [fingerprint]).fetchone():
+        known = db.execute(
+            "SELECT key FROM pictures"
+            " WHERE thumbnail_hash = ? AND (pixel_hash IS NULL OR pixel_hash = ?)"
+            " ORDER BY pixel_hash IS NULL, rowid DESC",
+            (thumbnail, pixels),
+        ).fetchone()
+        if known:
+            return bytes(known[0])
+    put_hashes(db, fingerprint, thumbnail, pixels)
+    return fingerprint
+
+
+def put_hashes(db: sqlite3.Connection, key: bytes, thumbnail: bytes, pixels: bytes | None) -> None:
+    """Note how a picture decodes today."""
+    db.execute("REPLACE INTO pictures VALUES (?, ?, ?)", (key, thumbnail, pixels))
