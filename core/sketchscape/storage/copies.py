@@ -1,46 +1,53 @@
-"""Leaving out the dead copies of a photo that also has a live one."""
+"""Leaving out a file that has gone since the last refresh, if a copy of it is still there."""
 
+import json
 import os
+import sqlite3
 import threading
-from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 from sketchscape.results import Photo
+from sketchscape.storage.packing import unpacking
 
 _MOST_SECONDS = 0.5
 _stuck: list[threading.Thread] = []
 """Threads that were given up on, as they wait for a mount that does not answer."""
 
 
-def without_dead_copies(files: Iterable[Photo]) -> list[Photo]:
-    """Drop each file that is offline, or whose folder has gone, if a copy of it is neither.
+def without_dead_copies(db: sqlite3.Connection, files: Sequence[Photo]) -> list[Photo]:
+    """Ask the file system only about photos that have several files, and open none of them.
 
-    Only the folders of photos with several files are looked at, and never the files themselves.
+    A mount that hangs holds up one search, briefly. What is not known to be gone stays.
     """
-    files = list(files)
-    online = Counter(file.id for file in files if not file.offline)
-    files = [file for file in files if not (file.offline and online[file.id])]
-    gone = _missing({file.path.parent for file in files if online[file.id] > 1})
-    if not gone:
-        return files
-    live = {file.id for file in files if file.path.parent not in gone}
-    return [file for file in files if file.id not in live or file.path.parent not in gone]
-
-
-def _missing(folders: Collection[Path]) -> set[Path]:
-    """Those that are known not to exist. A mount that hangs holds up one search, briefly."""
     _stuck[:] = [thread for thread in _stuck if thread.is_alive()]
-    if len(folders) < 2 or _stuck:
-        return set()
-    missing: list[Path] = []
+    dead: set[Path] = set()
+    if not _stuck and (copies := _online_copies(db, files)):
+        thread = threading.Thread(target=_find_dead, args=(files, copies, dead), daemon=True)
+        thread.start()
+        thread.join(_MOST_SECONDS)
+        if thread.is_alive():
+            _stuck.append(thread)
+    return [file for file in files if not dead or file.path not in dead]
 
-    def look() -> None:
-        missing.extend(folder for folder in folders if not os.path.isdir(folder))
 
-    thread = threading.Thread(target=look, name="copies", daemon=True)
-    thread.start()
-    thread.join(_MOST_SECONDS)
-    if thread.is_alive():
-        _stuck.append(thread)
-    return set(missing)
+def _find_dead(files: Sequence[Photo], copies: dict[int, list[bytes]], dead: set[Path]) -> None:
+    has_live_copy = cache(lambda photo: any(map(os.path.exists, copies[photo])))
+    for file in files:
+        is_doubtful = file.id in copies and not file.offline
+        if is_doubtful and not os.path.exists(file.path) and has_live_copy(file.id):
+            dead.add(file.path)
+
+
+@unpacking()
+def _online_copies(db: sqlite3.Connection, files: Sequence[Photo]) -> dict[int, list[bytes]]:
+    """The paths of each photo that has several which are not offline."""
+    paths: dict[int, list[bytes]] = {}
+    for photo, directory, name in db.execute(
+        "SELECT photo, path, name FROM files CROSS JOIN directories ON id = directory"
+        " WHERE photo IN (SELECT value FROM json_each(?)) AND NOT offline",
+        [json.dumps(list({file.id for file in files}))],
+    ).fetchall():
+        paths.setdefault(photo, []).append(os.path.join(directory, name))
+    return {photo: several for photo, several in paths.items() if len(several) > 1}

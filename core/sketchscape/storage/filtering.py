@@ -3,9 +3,12 @@
 import json
 import os
 import sqlite3
+import sys
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime, time
+from itertools import compress, islice
 
 import numpy as np
 
@@ -48,62 +51,63 @@ def count(db: sqlite3.Connection, selection: Selection) -> int:
     """The number of files that pass."""
     if selection.files is not None:
         return len(selection.files)
-    hidden = f"SELECT count(*) FROM files WHERE {_has_online_copy('TRUE')}"
+    hidden = f"SELECT count(*) FROM files WHERE {_has_online_copy()}"
     return rows.value(db, f"SELECT (SELECT count(*) FROM files) - ({hidden})", int)
 
 
 def ranked_files(db: sqlite3.Connection, ids: Ints, selection: Selection, top: int) -> list[Photo]:
     """The first `top` files that pass, in the order of their photos' ids and then by path."""
+    is_listed = f"NOT ({_has_online_copy()})" if selection.files is None else "TRUE"
     found = db.execute(
         f"SELECT file_id, {COLUMNS} FROM (SELECT key, value FROM json_each(?)) AS ranked"
-        f" CROSS JOIN files ON files.photo = ranked.value {JOINS}"
-        " ORDER BY ranked.key, offline, directories.path, name",
+        f" CROSS JOIN files ON files.photo = ranked.value {JOINS} WHERE {is_listed}"
+        " ORDER BY ranked.key, path, name",
         [json.dumps(ids.tolist())],
     ).fetchall()
     if selection.files is not None:
-        passes = np.isin([row[0] for row in found], selection.files)
-        found = [row for row, kept in zip(found, passes, strict=True) if kept]
-    return without_dead_copies(to_photo(row[1:]) for row in found)[:top]
+        passes = np.isin([row[0] for row in found], selection.files, kind="table")
+        found = list(compress(found, passes))
+    return _first_live(db, (to_photo(row[1:]) for row in found), top)
 
 
 def newest(db: sqlite3.Connection, filters: Filters, top: int) -> list[Photo]:
     """The `top` files that pass and were taken last."""
     condition, parameters = _passing(db, filters)
-    found = db.execute(
+    query = (
         f"SELECT {COLUMNS} FROM (SELECT * FROM files WHERE {condition}) AS files {JOINS}"
-        " ORDER BY files.taken DESC, fingerprint, path, name LIMIT :top",
-        {**parameters, "top": min(2 * top, 1 << 62)},
+        " ORDER BY files.taken DESC, fingerprint, path, name"
     )
-    return without_dead_copies(map(to_photo, found.fetchall()))[:top]
+    with closing(db.execute(query, parameters)) as cursor:
+        return _first_live(db, map(to_photo, cursor), top)
 
 
 def around(db: sqlite3.Connection, photo: Photo, count: int) -> list[Photo]:
-    """A file, with up to `count` other photos taken before it and after it, in order of time."""
+    """A file, with up to `count` other pictures taken before it and after it, in order of time."""
     seen = {photo.picture_key}
+    place = pack_time(photo.taken), bytes(photo.path.parent), os.fsencode(photo.path.name)
 
     def side(comparison: str, direction: str) -> list[Photo]:
-        order = ", ".join(f"{column} {direction}" for column in ("files.taken", "path", "name"))
-        cursor = db.execute(
-            f"SELECT {COLUMNS} FROM (SELECT * FROM files WHERE NOT ({_has_online_copy('TRUE')}))"
-            f" AS files {JOINS} WHERE files.taken {comparison}= :taken"
-            f" AND (files.taken, path, name) {comparison} (:taken, :path, :name) ORDER BY {order}",
-            {
-                "taken": pack_time(photo.taken),
-                "path": bytes(photo.path.parent),
-                "name": os.fsencode(photo.path.name),
-            },
+        query = (
+            f"SELECT {COLUMNS} FROM files {JOINS} WHERE NOT ({_has_online_copy()})"
+            f" AND files.taken {comparison}= ? AND (files.taken, path, name) {comparison} (?, ?, ?)"
+            f" ORDER BY files.taken {direction}, path {direction}, name {direction}"
         )
-        photos: list[Photo] = []
-        with closing(cursor):
-            for other in map(to_photo, cursor):
-                if len(photos) >= count:
-                    break
-                if other.picture_key not in seen:
-                    seen.add(other.picture_key)
-                    photos.append(other)
-        return photos
+        others: list[Photo] = []
+        with closing(db.execute(query, (place[0], *place))) as cursor:
+            unseen = (file for file in map(to_photo, cursor) if file.picture_key not in seen)
+            while len(others) < count and (found := _first_live(db, unseen, 1)):
+                seen.add(found[0].picture_key)
+                others += found
+        return others
 
     return [*reversed(side("<", "DESC")), photo, *side(">", "ASC")]
+
+
+def _first_live(db: sqlite3.Connection, files: Iterator[Photo], top: int) -> list[Photo]:
+    live: list[Photo] = []
+    while len(live) < top and (batch := list(islice(files, min(top, sys.maxsize)))):
+        live += without_dead_copies(db, batch)
+    return live[:top]
 
 
 def _passing(db: sqlite3.Connection, filters: Filters) -> tuple[str, dict[str, object]]:
@@ -133,7 +137,7 @@ def _passing(db: sqlite3.Connection, filters: Filters) -> tuple[str, dict[str, o
     return f"{condition} AND NOT ({_has_online_copy(condition)})", parameters
 
 
-def _has_online_copy(condition: str) -> str:
+def _has_online_copy(condition: str = "TRUE") -> str:
     """Whether a row of `files` is offline, and has a copy that is not and meets a condition."""
     return (
         "offline AND EXISTS (SELECT * FROM files AS copy INDEXED BY files_by_photo"
