@@ -2,38 +2,57 @@
 
 import re
 from contextlib import suppress
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple, Self
 
-from PIL import Image, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageFile, UnidentifiedImageError
+from PIL.Jpeg2KImagePlugin import Jpeg2KImageFile
+from PIL.TiffImagePlugin import TiffImageFile
 
-from sketchscape.errors import PictureError
-from sketchscape.pictures.colour import ADOBE_RGB, Space, shrink, to_srgb
-from sketchscape.pictures.metadata import Metadata, read_metadata
-from sketchscape.pictures.opening import open_image
+from sketchscape.pictures.colour import ADOBE_RGB, SRGB, Space, shrink, to_srgb
+from sketchscape.pictures.containers import find_box, png_info
+from sketchscape.pictures.details import to_orientation
+from sketchscape.pictures.isolation import check_size
+from sketchscape.pictures.opening import ignoring_damage, open_image
 from sketchscape.pictures.salvage import load_or_salvage
 
-MAX_PIXELS = 300_000_000
-"""At Pillow's 4 bytes a pixel, a format that must be decoded in full takes 1.2 GB."""
+THUMBNAIL_SIDE = 256
+"""A TIFF page that is no larger may be a thumbnail, although it does not say so."""
 
-# Pillow's own limit is process-wide, and by default refuses a 200 MP phone photo.
-if Image.MAX_IMAGE_PIXELS is not None:
-    Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MAX_PIXELS)
-
-_TOO_LARGE = f"larger than the limit of {MAX_PIXELS // 10**6} megapixels"
 _MP_ENTRIES = 0xB002
+_UNCALIBRATED = 0xFFFF
+_JPEG_2000_LEVELS = 5  # As many halvings as encoders offer by default.
+_TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 
 class Decoded(NamedTuple):
     image: Image.Image
-    """Small and sRGB, but not yet turned upright."""
+    """Small and sRGB."""
     size: tuple[int, int]
     """The original's (width, height), the same way up as `image`."""
-    metadata: Metadata
+    orientation: int = 1
+    """EXIF's code for the turn that is still to be made."""
 
+    @property
+    def sideways(self) -> bool:
+        return self.orientation >= 5
 
-def check_size(width: int, height: int) -> None:
-    if width * height > MAX_PIXELS:
-        raise PictureError(_TOO_LARGE)
+    def upright(self) -> Self:
+        if self.orientation not in _TURNS:
+            return self
+        size = self.size[::-1] if self.sideways else self.size
+        return type(self)(self.image.transpose(_TURNS[self.orientation]), size)
+
+    def as_stored(self, orientation: int) -> Self:
+        """Undo a turn. All but the two quarter turns undo themselves."""
+        return self._replace(orientation={6: 8, 8: 6}.get(orientation, orientation)).upright()
 
 
 def large_enough(size: int) -> int:
@@ -42,35 +61,78 @@ def large_enough(size: int) -> int:
 
 
 def decode(file: BinaryIO, size: int) -> Decoded | None:
-    """Decode a file by its content, or return None if Pillow does not know the format."""
+    """Decode a file by its content, or return None if Pillow cannot do so rightly."""
     try:
         image = open_image(file)
     except UnidentifiedImageError:
         return None
-    except Image.DecompressionBombError as cause:
-        raise PictureError(_TOO_LARGE) from cause
     with image:
+        if isinstance(image, TiffImageFile) and _would_misread(image):
+            return None
         original_size = image.size
         check_size(*original_size)
-        # A PNG may keep its EXIF after the pixels. Pillow turns a TIFF as it loads it.
-        metadata = None if image.format in ("PNG", "TIFF") else read_metadata(image.getexif)
         # A JPEG then decodes at 1/2, 1/4 or 1/8 size, and a HEIC gives a thumbnail that matches it.
         image.draft(None, (large_enough(size),) * 2)
-        small = _jpeg_preview(file, image, size) or load_or_salvage(file, image, size)
-        metadata = metadata or read_metadata(image.getexif)
-        space = ADOBE_RGB if metadata.adobe_rgb else _named_space(file, image)
-        small = to_srgb(small, image.info.get("icc_profile"), space)
-        return Decoded(small, original_size, metadata)
+        small = (
+            _jpeg_preview(file, image, size)
+            or _jpeg_2000_level(file, image, size)
+            or load_or_salvage(file, image, size)
+        )
+        # Only now: a PNG may keep its EXIF after the pixels, and Pillow turns a TIFF as it loads.
+        orientation = None
+        with ignoring_damage():
+            orientation = to_orientation(image.getexif().get(ExifTags.Base.Orientation))
+        small = to_srgb(small, _profile(file, image), _named_space(file, image))
+        return Decoded(small, original_size, orientation or 1)
+
+
+def _would_misread(tiff: TiffImageFile) -> bool:
+    """Whether the first page is a thumbnail, or has planes that Pillow takes for 8-bit ones."""
+    tags, tag = tiff.tag_v2, ExifTags.Base
+    is_small = tags.get(tag.NewSubfileType, 0) & 1 or max(tiff.size) <= THUMBNAIL_SIDE
+    if is_small and (tiff.is_animated or tag.SubIFDs in tags):
+        return True
+    return tags.get(tag.PlanarConfiguration) == 2 and tags.get(tag.BitsPerSample, (1,))[0] > 8
+
+
+def _profile(file: BinaryIO, image: Image.Image) -> object:
+    if image.format == "JPEG2000":  # Its box starts with three bytes, of which 1 means no profile.
+        colour = find_box(file, b"jp2h", b"colr")
+        return None if colour.startswith(b"\1") else colour[3:]
+    return image.info.get("icc_profile")
 
 
 def _named_space(file: BinaryIO, image: Image.Image) -> Space:
-    """HEIC and AVIF may name their colour space in an `nclx` box, which Pillow does not apply."""
+    """The colour space that EXIF, an `nclx` box or a `cICP` chunk names. Pillow applies none."""
+    with ignoring_damage():
+        exif = image.getexif()
+        if exif.get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.ColorSpace) == _UNCALIBRATED:
+            rules = exif.get_ifd(ExifTags.IFD.Interop).get(ExifTags.Interop.InteropIndex)
+            if rules == "R03":
+                return ADOBE_RGB
+    if image.format == "PNG" and len(codes := png_info(file).get("cicp", b"")) == 4:
+        return Space(codes[0], codes[1])
     if image.format == "AVIF":
         file.seek(0)
         if box := re.search(rb"colrnclx\0(.)\0(.)", file.read(4096), re.DOTALL):
             return Space(*map(ord, box.groups()))
-    nclx = image.info.get("nclx_profile") or {}
-    return Space(nclx.get("color_primaries", 1), nclx.get("transfer_characteristics", 1))
+    if nclx := image.info.get("nclx_profile"):
+        return Space(nclx["color_primaries"], nclx["transfer_characteristics"])
+    return SRGB
+
+
+def _jpeg_2000_level(file: BinaryIO, image: ImageFile.ImageFile, size: int) -> Image.Image | None:
+    """Decode a JPEG 2000 at the smallest of its resolutions that will do."""
+    if not isinstance(image, Jpeg2KImageFile):
+        return None
+    halvings = (min(image.size) // large_enough(size)).bit_length() - 1
+    for level in range(min(halvings, _JPEG_2000_LEVELS), 0, -1):
+        with suppress(OSError):  # The file lacks this level, or Pillow rounds its size wrongly.
+            file.seek(0)
+            reduced = Jpeg2KImageFile(file)
+            reduced.reduce = level
+            return shrink(reduced.copy(), size)
+    return None
 
 
 def _jpeg_preview(file: BinaryIO, image: Image.Image, size: int) -> Image.Image | None:

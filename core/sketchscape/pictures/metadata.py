@@ -1,68 +1,94 @@
-"""What EXIF says about a photo. Whatever is broken in it counts as absent."""
+"""The details that a photo's own EXIF, XMP, IPTC and PNG text give."""
 
-import re
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
-from datetime import datetime
+from collections import defaultdict
+from typing import BinaryIO
 
-from PIL import ExifTags, Image
+from PIL.ExifTags import GPS
+from PIL.ExifTags import Base as Tag
 
-_TURNS = {
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_270,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_90,
+from sketchscape.pictures.containers import Blocks, read_blocks
+from sketchscape.pictures.dates import parse_time
+from sketchscape.pictures.details import (
+    DateSource,
+    Details,
+    camera_name,
+    dated,
+    merge,
+    to_degrees,
+    to_keywords,
+    to_orientation,
+    to_position,
+    to_rating,
+)
+from sketchscape.pictures.xmp import Xmp
+
+_EXIF_DATES = {
+    Tag.DateTimeOriginal: DateSource.EXIF,
+    Tag.DateTimeDigitized: DateSource.CREATED,
+    Tag.DateTime: DateSource.LAST_EDIT,
 }
-_UNCALIBRATED = 0xFFFF
+_PNG_DATES = ("exif:DateTimeOriginal", "Creation Time")
+_IPTC_RECORD = b"\x1c\x02"
+_IPTC_KEYWORDS, _IPTC_DATE, _IPTC_TIME = 25, 55, 60
+_RATING = 0x4746  # Windows writes it.
+_NO_FIX = "V"
 
 
-@dataclass(slots=True)
-class Metadata:
-    orientation: int = 1
-    """EXIF's code, 1 to 8, for the turn that is still to be made."""
-    taken: datetime | None = None
-    adobe_rgb: bool = False
-    """Cameras mark this colour space in EXIF, and embed no profile."""
-
-    @property
-    def turn(self) -> Image.Transpose | None:
-        return _TURNS.get(self.orientation)
-
-    @property
-    def sideways(self) -> bool:
-        return self.orientation >= 5
+def read_details(file: BinaryIO) -> Details:
+    """Whatever is broken counts as absent. The orientation is always stated."""
+    blocks = read_blocks(file)
+    packet = blocks.xmp.encode() if isinstance(blocks.xmp, str) else blocks.xmp
+    xmp = Xmp(packet).details(DateSource.XMP) if isinstance(packet, bytes) else Details()
+    return merge(
+        Details(rating=xmp.rating),  # Editors update this one, and may leave EXIF's behind.
+        _from_exif(blocks),
+        xmp,
+        _from_iptc(blocks.iptc) if isinstance(blocks.iptc, bytes) else Details(),
+        *(dated(parse_time(blocks.text.get(key)), DateSource.PNG) for key in _PNG_DATES),
+        Details(orientation=1),
+    )
 
 
-def read_metadata(load: Callable[[], Image.Exif]) -> Metadata:
-    """Take all that comes before the first fault in the EXIF that `load` returns."""
-    metadata = Metadata()
-    with suppress(Exception):
-        exif = load()
-        if (orientation := exif.get(ExifTags.Base.Orientation)) in _TURNS:
-            metadata.orientation = int(orientation)
-        metadata.taken = parse_time(exif.get(ExifTags.Base.DateTime))
-        details = exif.get_ifd(ExifTags.IFD.Exif)
-        for tag in (ExifTags.Base.DateTimeDigitized, ExifTags.Base.DateTimeOriginal):
-            metadata.taken = parse_time(details.get(tag)) or metadata.taken
-        if details.get(ExifTags.Base.ColorSpace) == _UNCALIBRATED:
-            rules = exif.get_ifd(ExifTags.IFD.Interop).get(ExifTags.Interop.InteropIndex)
-            metadata.adobe_rgb = rules == "R03"
-    return metadata
+def _from_exif(blocks: Blocks) -> Details:
+    exif, gps = blocks.exif, blocks.gps
+
+    def degrees(tag: int, side: int) -> float:
+        parts = gps.get(tag)
+        return to_degrees(parts if isinstance(parts, tuple) else [parts], gps.get(side))
+
+    position = to_position(
+        degrees(GPS.GPSLatitude, GPS.GPSLatitudeRef), degrees(GPS.GPSLongitude, GPS.GPSLongitudeRef)
+    )
+    keywords = exif.get(Tag.XPKeywords)
+    keywords = keywords.decode("utf-16-le", "replace") if isinstance(keywords, bytes) else ""
+    stated = Details(
+        camera=camera_name(exif.get(Tag.Make), exif.get(Tag.Model)),
+        rating=to_rating(exif.get(_RATING)),
+        keywords=to_keywords(keywords.split(";")),
+        position=None if gps.get(GPS.GPSStatus) == _NO_FIX else position,
+        orientation=to_orientation(exif.get(Tag.Orientation)),
+    )
+    dates = (dated(parse_time(exif.get(tag)), source) for tag, source in _EXIF_DATES.items())
+    return merge(stated, *dates)
 
 
-def parse_time(text: object) -> datetime | None:
-    """Read an EXIF time, with any separators.
+def _from_iptc(block: bytes) -> Details:
+    """Each field is a marker, a record, a number, two bytes of length and a value."""
+    fields: defaultdict[int, list[str]] = defaultdict(list)
+    start = block.find(b"\x1c")
+    while start >= 0 and len(header := block[start : start + 5]) == 5 and header[0] == 0x1C:
+        end = start + 5 + int.from_bytes(header[3:])
+        if header.startswith(_IPTC_RECORD):
+            fields[header[2]].append(_iptc_text(block[start + 5 : end]))
+        start = end
+    taken = parse_time(" ".join(fields[_IPTC_DATE][:1] + fields[_IPTC_TIME][:1]))
+    keywords = Details(keywords=to_keywords(fields[_IPTC_KEYWORDS]))
+    return merge(dated(taken, DateSource.IPTC) if fields[_IPTC_DATE] else Details(), keywords)
 
-    >>> parse_time("2019:08:04 17:30:00"), parse_time("0000:00:00 00:00:00")
-    (datetime.datetime(2019, 8, 4, 17, 30), None)
-    """
+
+def _iptc_text(value: bytes) -> str:
+    """Few programs declare their encoding here. Those that do not use UTF-8 use Windows' own."""
     try:
-        year, month, day, hour, minute, second = map(int, re.findall(r"\d+", str(text))[:6])
-        # No photograph is older, and year 1 overflows when it is turned into a timestamp.
-        return datetime(year, month, day, hour, minute, second) if year >= 1826 else None
-    except (ValueError, OverflowError):
-        return None
+        return value.decode()
+    except UnicodeDecodeError:
+        return value.decode("cp1252", "replace")

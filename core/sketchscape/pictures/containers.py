@@ -1,0 +1,203 @@
+"""Finding the EXIF, XMP and IPTC in each kind of file, without decoding its pixels."""
+
+import os
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from io import BytesIO
+from typing import Any, BinaryIO
+
+from PIL import ExifTags, Image
+from PIL.PngImagePlugin import PngStream
+
+from sketchscape.pictures.opening import (
+    PNG_MAGIC,
+    PNG_TEXT,
+    TIFF_MAGIC,
+    ignoring_damage,
+    open_image,
+)
+from sketchscape.pictures.xmp import MAX_BYTES
+
+PHOTOSHOP_MAGIC = b"8BPS"
+_RAW_TIFF_MAGIC = (b"IIRO", b"IIRS", b"MMOR", b"IIU\0")  # Olympus and Panasonic
+_IPTC_RESOURCE, _EXIF_RESOURCE, _XMP_RESOURCE = 1028, 1058, 1060  # In Photoshop's numbering.
+# A box of type `uuid` is known by the 16 bytes that follow.
+_CANON_BOX = bytes.fromhex("85c0b687820f11e08111f4ce462b6a48")
+_XMP_BOX = bytes.fromhex("be7acfcb97a942e89c71999491e3afac")
+_EXIF_BOX = b"JpgTiffExif->JP2"
+
+Tags = dict[int, Any]
+
+
+@dataclass
+class Blocks:
+    """The metadata of a file, not yet interpreted."""
+
+    exif: Tags = field(default_factory=dict)
+    """The main directory and the Exif one together, since programs mix the two up."""
+    gps: Tags = field(default_factory=dict)
+    xmp: object = None
+    iptc: object = None
+    text: dict[Any, Any] = field(default_factory=dict)
+    """A PNG's."""
+
+    def add_exif(self, source: bytes | BinaryIO | None) -> None:
+        """Take all that comes before the first fault in an EXIF block or a TIFF file."""
+        with ignoring_damage():
+            exif = Image.Exif()
+            if isinstance(source, bytes):
+                exif.load(source)
+            elif source:
+                _load_tiff(exif, source)
+            self._add_tags(exif)
+            self.exif |= exif.get_ifd(ExifTags.IFD.Exif)
+            self.gps |= exif.get_ifd(ExifTags.IFD.GPSInfo)
+
+    def _add_tags(self, exif: Image.Exif) -> None:
+        for tag in list(exif):
+            with ignoring_damage():
+                self.exif[tag] = exif[tag]
+
+
+def read_blocks(file: BinaryIO) -> Blocks:
+    """Whatever is damaged is left out."""
+    blocks = Blocks()
+    file.seek(0)
+    magic = file.read(12)
+    with ignoring_damage():
+        if magic.startswith(TIFF_MAGIC + _RAW_TIFF_MAGIC):
+            _read_tiff(file, blocks)
+        elif magic.startswith(PNG_MAGIC):
+            _read_png(file, blocks)
+        elif magic.startswith(PHOTOSHOP_MAGIC):
+            _read_photoshop(file, blocks)
+        elif magic[4:] == b"ftypcrx ":
+            _read_cr3(file, blocks)
+        elif magic[4:8] in (b"jP  ", b"JXL "):
+            _read_boxes(file, blocks)
+        else:
+            _read_header(file, blocks)
+    return blocks
+
+
+def _read_header(file: BinaryIO, blocks: Blocks) -> None:
+    """JPEG, WebP, AVIF and HEIF."""
+    with open_image(file) as image:
+        info = image.info
+    blocks.add_exif(info.get("exif"))
+    blocks.xmp, blocks.iptc = info.get("xmp"), info.get("photoshop", {}).get(_IPTC_RESOURCE)
+    if turn := info.get("original_orientation"):  # pillow-heif resets the tag.
+        blocks.exif[ExifTags.Base.Orientation] = turn
+
+
+def _read_tiff(file: BinaryIO, blocks: Blocks) -> None:
+    blocks.add_exif(file)
+    blocks.xmp = blocks.exif.get(ExifTags.Base.XMLPacket)
+    blocks.iptc = blocks.exif.get(ExifTags.Base.IPTCNAA)
+    if isinstance(words := blocks.iptc, tuple):  # Photoshop declares these bytes as 32-bit words.
+        blocks.iptc = struct.pack(f"{_byte_order(file)}{len(words)}I", *words)
+
+
+def _load_tiff(exif: Image.Exif, file: BinaryIO) -> None:
+    """Pillow is told where the first directory is, as it would refuse the magic of some RAWs."""
+    exif.endian = _byte_order(file)
+    version, short_offset, long_offset = struct.unpack(f"{exif.endian}HIQ", file.read(14))
+    exif.bigtiff = version == ord("+")
+    exif.load_from_fp(file, long_offset if exif.bigtiff else short_offset)
+
+
+def _byte_order(tiff: BinaryIO) -> str:
+    tiff.seek(0)
+    return "<" if tiff.read(2) == b"II" else ">"
+
+
+def _read_png(file: BinaryIO, blocks: Blocks) -> None:
+    blocks.text = info = png_info(file)
+
+    def raw_profile(kind: str) -> bytes | None:
+        """As ImageMagick, GIMP and digiKam write it: three lines of heading, then hex."""
+        with ignoring_damage():
+            return bytes.fromhex(info[f"Raw profile type {kind}"].split("\n", 3)[3])
+        return None
+
+    blocks.add_exif(info.get("exif") or raw_profile("exif") or raw_profile("APP1"))
+    blocks.xmp = info.get("xmp") or info.get("XML:com.adobe.xmp") or raw_profile("xmp")
+    blocks.iptc = raw_profile("iptc")
+
+
+def png_info(file: BinaryIO) -> dict[Any, Any]:
+    """Pillow's `info`, with `cicp` and with what follows the pixels, but without loading those."""
+    stream, position = PngStream(file), len(PNG_MAGIC)
+    with ignoring_damage():
+        while True:
+            file.seek(position)
+            kind, start, length = stream.read()
+            position = start + length + 4
+            if kind == b"IEND":
+                break
+            if kind == b"cICP":
+                stream.im_info["cicp"] = file.read(4)
+            elif kind in (*PNG_TEXT, b"eXIf") and length <= MAX_BYTES:
+                with ignoring_damage():
+                    stream.call(kind, start, length)
+    return stream.im_info
+
+
+def _read_photoshop(file: BinaryIO, blocks: Blocks) -> None:
+    from psd_tools.psd.color_mode_data import ColorModeData
+    from psd_tools.psd.header import FileHeader
+    from psd_tools.psd.image_resources import ImageResources
+
+    file.seek(0)
+    FileHeader.read(file)
+    ColorModeData.read(file)
+    resources = ImageResources.read(file)
+    blocks.add_exif(resources.get_data(_EXIF_RESOURCE))
+    blocks.xmp, blocks.iptc = resources.get_data(_XMP_RESOURCE), resources.get_data(_IPTC_RESOURCE)
+
+
+def _read_cr3(file: BinaryIO, blocks: Blocks) -> None:
+    """Canon keeps the main, Exif and GPS directories as a TIFF each."""
+    blocks.xmp = find_box(file, _XMP_BOX)
+    for kind in b"CMT1", b"CMT2":
+        blocks.add_exif(find_box(file, b"moov", _CANON_BOX, kind))
+    gps = Blocks()
+    gps.add_exif(find_box(file, b"moov", _CANON_BOX, b"CMT4"))
+    blocks.gps = gps.exif
+
+
+def _read_boxes(file: BinaryIO, blocks: Blocks) -> None:
+    """JPEG 2000 and JPEG XL. The latter's EXIF starts with the offset of its header."""
+    exif = find_box(file, b"Exif")
+    blocks.add_exif(exif[4 + int.from_bytes(exif[:4]) :] or find_box(file, _EXIF_BOX))
+    blocks.xmp = find_box(file, _XMP_BOX) or find_box(file, b"xml ")
+
+
+def find_box(file: BinaryIO, *kinds: bytes, limit: int = MAX_BYTES) -> bytes:
+    """Up to `limit` bytes of the first box at a path of `kinds` in an ISO media file, or none."""
+    file.seek(0)
+    for kind, length in _boxes(file):
+        if kind == kinds[0]:
+            body = file.read(min(length, limit))
+            return find_box(BytesIO(body), *kinds[1:]) if kinds[1:] else body
+        if kind == b"brob" and length <= limit and file.read(4) == kinds[0]:
+            from imagecodecs import brotli_decode
+
+            with ignoring_damage():
+                return bytes(brotli_decode(file.read(length - 4), out=limit))
+    return b""
+
+
+def _boxes(file: BinaryIO) -> Iterator[tuple[bytes, int]]:
+    """Each box's kind and the length of its body, with the file at the start of that."""
+    position, end = 0, file.seek(0, os.SEEK_END)
+    while position + 8 <= end:
+        file.seek(position)
+        length, kind = struct.unpack(">I4s", file.read(8))
+        length = int.from_bytes(file.read(8)) if length == 1 else length or end - position
+        kind = file.read(16) if kind == b"uuid" else kind
+        position += length
+        if position < file.tell():
+            return
+        yield kind, position - file.tell()

@@ -1,0 +1,73 @@
+"""Using Pillow on our own terms, without changing them for the program that calls us.
+
+Pillow's limit on pixels and Python's warning filters are each one for the whole process. Setting
+and restoring them would show in other threads. So they are never touched. Instead, the points at
+which Pillow consults them are wrapped, and the wrappers act only in a thread inside `isolated()`.
+"""
+
+import logging
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+import numpy as np
+from PIL import Image, JpegImagePlugin, PngImagePlugin, TiffImagePlugin
+
+from sketchscape.errors import PictureError
+
+MAX_PIXELS = 300_000_000
+"""At Pillow's 4 bytes a pixel, a format that must be decoded in full takes 1.2 GB."""
+
+_inside = ContextVar("inside", default=False)
+_check_callers_limit = Image._decompression_bomb_check
+
+
+@contextmanager
+def isolated() -> Iterator[None]:
+    """In this thread, let MAX_PIXELS be the only limit, and drop what decoders warn of."""
+    token = _inside.set(True)
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    finally:
+        _inside.reset(token)
+
+
+def check_size(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise PictureError(f"larger than the limit of {MAX_PIXELS // 10**6} megapixels")
+
+
+def quieten(logger: str) -> None:
+    """Drop what a decoder logs of a damaged file, which would otherwise go to stderr."""
+    logging.getLogger(logger).addFilter(_is_callers)
+
+
+def _is_callers(record: logging.LogRecord) -> bool:
+    return not _inside.get()
+
+
+def _check_limit(size: tuple[int, int], **options: Any) -> None:
+    if _inside.get():
+        check_size(*size)
+    else:
+        _check_callers_limit(size, **options)
+
+
+class _Warnings:
+    """Stands for the `warnings` module in those of Pillow's that warn of damaged files."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(warnings, name)
+
+    def warn(self, message: Any, category: Any = None, stacklevel: int = 1, **options: Any) -> None:
+        if not _inside.get():
+            warnings.warn(message, category, stacklevel + 1, **options)
+
+
+vars(Image)["_decompression_bomb_check"] = _check_limit
+for _module in Image, JpegImagePlugin, PngImagePlugin, TiffImagePlugin:
+    vars(_module)["warnings"] = _Warnings()
+    quieten(_module.__name__)

@@ -1,0 +1,82 @@
+"""The TIFFs that Pillow refuses or misreads: floats, extra channels, a thumbnail first."""
+
+from itertools import islice
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import ExifTags, Image, ImageOps
+
+from sketchscape.errors import PictureError
+from sketchscape.pictures.colour import shrink_samples, to_srgb
+from sketchscape.pictures.decoding import THUMBNAIL_SIDE, Decoded
+from sketchscape.pictures.details import to_orientation
+from sketchscape.pictures.isolation import MAX_PIXELS, check_size, quieten
+from sketchscape.pictures.opening import TIFF_MAGIC, ignoring_damage
+
+if TYPE_CHECKING:
+    from tifffile import TiffFile, TiffPage
+
+_MOST_BYTES = 8 * MAX_PIXELS
+_MOST_PAGES = 16
+_WHITE_IS_ZERO, _PALETTE, _YCBCR = 0, 3, 6
+_MODES = {_WHITE_IS_ZERO: "L", 1: "L", 2: "RGB", _PALETTE: "RGB", 5: "CMYK", _YCBCR: "YCbCr"}
+"""Pillow's mode for each photometric interpretation. Those of sensor data are not here."""
+_JPEG = (6, 7)
+_ALPHA = (1, 2)
+
+quieten("tifffile")
+
+
+def decode_tiff(file: BinaryIO, size: int) -> Decoded | None:
+    """Return None for what is no TIFF, or holds a sensor's data."""
+    if file.read(4) not in TIFF_MAGIC:
+        return None
+    from tifffile import TiffFile
+
+    page = None
+    with ignoring_damage():
+        # tifffile would take the file's position for its start, and its name for a str.
+        tiff = TiffFile(file, offset=0, name="photo.tif")
+        first, page = tiff.pages.first, _main_page(tiff)
+    if not page or page.photometric not in _MODES or page.dtype is None:
+        return None
+    check_size(page.imagewidth, page.imagelength)
+    if page.nbytes > _MOST_BYTES:
+        raise PictureError(f"larger than the limit of {_MOST_BYTES / 1e9} GB of samples")
+
+    def tag(code: int) -> object:
+        return page.tags.valueof(code, first.tags.valueof(code))
+
+    image = to_srgb(_shrink_page(page, size), tag(ExifTags.Base.InterColorProfile))
+    orientation = to_orientation(tag(ExifTags.Base.Orientation))
+    return Decoded(image, (page.imagewidth, page.imagelength), orientation or 1)
+
+
+def _main_page(tiff: "TiffFile") -> "TiffPage":
+    """The first page, unless that is a thumbnail of one that follows it or hangs below it."""
+    first = tiff.pages.first
+    if not first.is_reduced and max(first.imagewidth, first.imagelength) > THUMBNAIL_SIDE:
+        return first
+    pages = [*islice(tiff.pages, _MOST_PAGES), *islice(first.pages or (), _MOST_PAGES)]
+    return max((page.aspage() for page in pages), key=lambda p: p.imagewidth * p.imagelength)
+
+
+def _shrink_page(page: "TiffPage", size: int) -> Image.Image:
+    samples = _samples(page)
+    mode, bits = _MODES[page.photometric], page.bitspersample
+    if page.photometric == _PALETTE and page.colormap is not None:
+        samples, bits = (page.colormap.T >> 8).astype(np.uint8)[samples[..., 0]], 8
+    elif page.photometric == _YCBCR and page.compression in _JPEG:
+        mode = "RGB"  # Its decoder has converted it.
+    elif page.photometric in (1, 2) and page.extrasamples and page.extrasamples[0] in _ALPHA:
+        mode += "A"
+    image = shrink_samples(samples, mode, size, bits)
+    return ImageOps.invert(image) if page.photometric == _WHITE_IS_ZERO else image
+
+
+def _samples(page: "TiffPage") -> NDArray[Any]:
+    """(height, width, channels), whether the channels are stored in planes or interleaved."""
+    planes, _, height, width, interleaved = page.shaped
+    samples = page.asarray(squeeze=False, maxworkers=1)[:, 0]
+    return np.moveaxis(samples, 0, 2).reshape(height, width, planes * interleaved)

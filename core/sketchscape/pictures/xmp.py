@@ -1,0 +1,109 @@
+"""Reading XMP, from a sidecar or from inside a photo."""
+
+from collections import defaultdict
+from datetime import datetime
+
+from defusedxml.ElementTree import ParseError, fromstring
+
+from sketchscape.pictures.dates import parse_time
+from sketchscape.pictures.details import (
+    REJECTED,
+    DateSource,
+    Details,
+    camera_name,
+    dated,
+    merge,
+    to_degrees,
+    to_keywords,
+    to_orientation,
+    to_position,
+    to_rating,
+)
+from sketchscape.pictures.names import is_raw
+
+MAX_BYTES = 16 << 20
+"""A sidecar with many masks and retouchings has a few megabytes."""
+
+_RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
+_CAMERA_RAW = "{http://ns.adobe.com/camera-raw-settings/1.0/}"
+_DC = "{http://purl.org/dc/elements/1.1/}"
+_DIGIKAM = "{http://www.digikam.org/ns/1.0/}"
+_EXIF = "{http://ns.adobe.com/exif/1.0/}"
+_PHOTOSHOP = "{http://ns.adobe.com/photoshop/1.0/}"
+_TIFF = "{http://ns.adobe.com/tiff/1.0/}"
+_XMP = "{http://ns.adobe.com/xap/1.0/}"
+
+_TAKEN = (f"{_EXIF}DateTimeOriginal", f"{_PHOTOSHOP}DateCreated")
+_CREATED = (f"{_XMP}CreateDate", f"{_EXIF}DateTimeDigitized")
+_HIERARCHIES = {
+    "{http://ns.adobe.com/lightroom/1.0/}hierarchicalSubject": "|",
+    f"{_DIGIKAM}TagsList": "/",
+    "{http://ns.microsoft.com/photo/1.0/}LastKeywordXMP": "/",
+    f"{_DC}subject": "|",
+}
+"""The properties that hold keywords, and what separates the levels in each."""
+_REJECT_FLAGS = {
+    "{http://ns.adobe.com/xmp/1.0/DynamicMedia/}pick": "-1",
+    f"{_DIGIKAM}PickLabel": "1",
+}
+
+
+class Xmp:
+    """The properties of one packet. One that is broken or too large has none."""
+
+    def __init__(self, packet: bytes) -> None:
+        self._values: defaultdict[str, list[str]] = defaultdict(list)
+        if len(packet) > MAX_BYTES:
+            return
+        if b"\0" not in packet[:4]:  # In UTF-16, zeros are no padding.
+            packet = packet.strip(b"\0 \t\r\n")
+        try:
+            root = fromstring(packet)  # It refuses entities, so none can expand or be fetched.
+        except (ParseError, ValueError, LookupError):
+            return
+        # Only the top level: deeper ones describe the history, and the files that went into it.
+        for description in next(root.iter(f"{_RDF}RDF"), ()):
+            for name, value in description.attrib.items():
+                self._values[name].append(value)
+            for element in description:
+                items = list(element.iter(f"{_RDF}li")) or [element]
+                self._values[element.tag] += [item.text or "" for item in items]
+
+    def details(self, source: DateSource) -> Details:
+        is_rejected = any(self._first(name) == flag for name, flag in _REJECT_FLAGS.items())
+        stated = Details(
+            camera=camera_name(self._first(f"{_TIFF}Make"), self._first(f"{_TIFF}Model")),
+            rating=REJECTED if is_rejected else to_rating(self._first(f"{_XMP}Rating")),
+            keywords=to_keywords(
+                level
+                for name, separator in _HIERARCHIES.items()
+                for path in self._values[name]
+                if not path.startswith("darktable|")  # Its own bookkeeping.
+                for level in path.split(separator)
+            ),
+            position=to_position(self._degrees("GPSLatitude"), self._degrees("GPSLongitude")),
+            orientation=to_orientation(self._first(f"{_TIFF}Orientation")),
+        )
+        return merge(
+            stated,
+            *(dated(time, source) for time in self.times(_TAKEN)),
+            *(dated(time, DateSource.CREATED) for time in self.times(_CREATED)),
+        )
+
+    def times(self, names: tuple[str, ...] = _TAKEN + _CREATED) -> list[datetime]:
+        return [time for name in names if (time := parse_time(self._first(name)))]
+
+    @property
+    def describes_raw(self) -> bool:
+        """Whether Adobe wrote it for a RAW file, which may since have been deleted."""
+        names = (f"{_PHOTOSHOP}SidecarForExtension", f"{_CAMERA_RAW}RawFileName")
+        return any(is_raw(f".{self._first(name)}".encode()) for name in names)
+
+    def _first(self, name: str) -> str:
+        return next(iter(self._values[name]), "").strip()
+
+    def _degrees(self, name: str) -> float:
+        """XMP writes 43,19.1N or 43,19,6N, and some programs a signed decimal."""
+        text = self._first(_EXIF + name)
+        side = text[-1:] if text[-1:].isalpha() else self._first(f"{_EXIF}{name}Ref")
+        return to_degrees(text.rstrip("NSEWnsew").split(","), side)
