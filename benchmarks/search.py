@@ -13,10 +13,11 @@ from pathlib import Path
 
 import numpy as np
 
-from sketchscape import Library, Sketch
+from sketchscape import Library, Query, Sketch
 from sketchscape.grids import BLOCKS, CELLS, UNPAINTED, Bytes, batches
+from sketchscape.search.engine import scorer_of
+from sketchscape.search.scoring import Scorer
 from sketchscape.search.snapshot import Snapshots
-from sketchscape.search.tolerant.scorer import Scorer
 from sketchscape.sketching.simulate import simulate_sketch
 from sketchscape.sketching.sketch import blank_grid
 from sketchscape.storage.database import Database
@@ -90,7 +91,8 @@ def measure(folder: Path, sketch_count: int) -> dict[str, float]:
     warm(folder)
     random = np.random.default_rng(1)
     with Library(folder) as library, closing(Database(folder)) as database:
-        photos, catalogue = len(library), Snapshots(database).current().catalogue
+        photos, snapshot = len(library), Snapshots(database).current()
+        catalogue = snapshot.catalogue
         goals = random.integers(1, photos + 1, sketch_count)
         queries = [
             (int(goal), sketch)
@@ -113,7 +115,8 @@ def measure(folder: Path, sketch_count: int) -> dict[str, float]:
         ]
         # Goals that only the shortlist finds are not set against these, so it is an upper bound.
         lost = sum(
-            is_in_full_top(Scorer(sketch, catalogue), goal, photos) for goal, sketch in missed
+            is_in_full_top(scorer_of(snapshot, Query(sketch)), goal, photos)
+            for goal, sketch in missed
         )
         label_maps = catalogue.label_maps(np.arange(1, min(photos, 400 * _CHUNK) + 1))
     baseline = np.median([time_baseline(label_maps, photos, sketch) for _, sketch in queries[:3]])

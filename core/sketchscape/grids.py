@@ -61,3 +61,16 @@ def batches(values: NDArray[Scalar], size: int) -> list[NDArray[Scalar]]:
     [array([0, 1]), array([2])]
     """
     return np.split(values, range(size, len(values), size))
+
+
+def resample(grid: Floats, side: int) -> Floats:
+    """Resize (..., n, n) to (..., side, side), by linear interpolation.
+
+    >>> resample(np.array([[0, 4], [0, 4]], np.float32), 4)[0]
+    array([0., 1., 3., 4.], dtype=float32)
+    """
+    size = grid.shape[-1]
+    centres = ((np.arange(side) + 0.5) * size / side - 0.5).clip(0, size - 1)
+    weights = (1 - np.abs(centres[:, None] - np.arange(size))).clip(min=0).astype(np.float32)
+    resampled: Floats = weights @ grid @ weights.T
+    return resampled

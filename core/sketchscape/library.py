@@ -1,6 +1,6 @@
 """The Python API's one object. It only hands each job to the sub-package that does it.
 
-Indexing, teaching and pictures are imported when first used, so that a search starts quickly.
+Indexing and pictures are imported when first used, so that a search starts quickly.
 """
 
 import io
@@ -14,27 +14,36 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 
 from sketchscape import locations
+from sketchscape.basket import Basket
 from sketchscape.errors import LibraryError
 from sketchscape.grids import CELLS, Bytes, Ints, Mask
 from sketchscape.indexing.reports import Folder, IndexReport, Progress, Status
-from sketchscape.labelling import DEFAULT_LABELLER, Model, model_named
-from sketchscape.labelling.photo import label_photo
+from sketchscape.labelling import DEFAULT_LABELLER, Model, model_named, words
 from sketchscape.results import Match, Photo
-from sketchscape.search import bursts
-from sketchscape.search import engine as searching
+from sketchscape.search import bursts, engine
+from sketchscape.search.brushes import resolve_sketch
 from sketchscape.search.snapshot import Snapshots
-from sketchscape.sketching.brushes import Brush
-from sketchscape.sketching.colours import NAMED_COLOURS, colour_cells
+from sketchscape.sketching.brushes import Brush, Colour, Label, Patch, Vocabulary
+from sketchscape.sketching.colours import colour_cells
 from sketchscape.sketching.filters import Filters
-from sketchscape.sketching.labels import Label, Vocabulary
 from sketchscape.sketching.mix import Mix
 from sketchscape.sketching.query import Query
 from sketchscape.sketching.sentences import parse_text
 from sketchscape.sketching.sketch import Sketch, blank_grid
-from sketchscape.storage import corrections, finds, listing, photos, places
+from sketchscape.storage import (
+    corrections,
+    embeddings,
+    filtering,
+    finds,
+    last_query,
+    listing,
+    packing,
+    photos,
+    places,
+)
 from sketchscape.storage.database import Database
-from sketchscape.teaching import lessons, taught
-from sketchscape.teaching.taught import TaughtLabel
+from sketchscape.teaching import labels
+from sketchscape.teaching.lessons import Teacher, lift_patch
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -54,6 +63,8 @@ class Library:
         self.folder = locations.library_folder(folder)
         self._database = Database(self.folder)
         self._snapshots = Snapshots(self._database)
+        self.basket = Basket(self._database)
+        """The photos that were marked, which are kept from run to run."""
 
     @classmethod
     def samples(cls, stop: threading.Event | None = None) -> Self:
@@ -103,11 +114,20 @@ class Library:
     def vocabulary(self) -> Vocabulary:
         """The built-in labels and those taught here, for parsing queries."""
         with self._database.reading() as db:
-            return lessons.vocabulary_of(lessons.load_brushes(db))
+            return labels.load_vocabulary(db)
 
     @property
     def _model(self) -> Model:
         return model_named(self.labeller)
+
+    @property
+    def _teacher(self) -> Teacher:
+        return Teacher(self._database, self._model)
+
+    def words_progress(self) -> tuple[int, int] | None:
+        """How many photos can be found by words, and how many there are. None if words are off."""
+        with self._database.reading() as db:
+            return embeddings.progress(db, words.model_id()) if embeddings.words_on(db) else None
 
     def _ids(self, photo: Photo) -> Ints:
         with self._database.reading() as db:
@@ -137,10 +157,7 @@ class Library:
         run = Run(self._database, jobs, on_progress, stop)
         report = run.index(folders, labeller, relabel, exclude, clear_excludes)
         if not report.stopped:
-            if self.taught():
-                from sketchscape.teaching.teaching import refit_outdated
-
-                refit_outdated(self._database, self._model)
+            self._teacher.refit_outdated()
             self._snapshots.save()
         return report
 
@@ -174,7 +191,10 @@ class Library:
         matcher: str | None = None,
         filters: Filters = NO_FILTERS,
     ) -> list[Match]:
-        """The best `top` files. The matcher is tolerant (the default), exact or proportions."""
+        """The best `top` files. The matcher is tolerant (the default), exact or proportions.
+
+        Any `filters` take the place of the query's own.
+        """
         if isinstance(query, Sketch):
             query.check_painted()
             query = Query(query)
@@ -182,7 +202,29 @@ class Library:
             query = Query(mix=query)
         if filters != NO_FILTERS:
             query = replace(query, filters=filters)
-        return searching.search(self._snapshots.current(), self._model, query, top, matcher)
+        return engine.search(self._snapshots, query, top, matcher)
+
+    def newest(self, top: int = 20, filters: Filters = NO_FILTERS) -> list[Match]:
+        """The files that were taken last, each with a score of 0."""
+        return self.search(Query(filters=filters), top)
+
+    def count(self, filters: Filters = NO_FILTERS) -> int:
+        """How many files pass some filters."""
+        selection = self._snapshots.current().selection(filters)
+        with self._database.reading() as db:
+            return filtering.count(db, selection)
+
+    def around(self, photo: Photo, count: int = 20) -> list[Photo]:
+        """A photo between up to `count` taken before it and as many after, in order of time."""
+        with self._database.reading() as db:
+            return filtering.around(db, photo, count)
+
+    def fold(self, matches: Sequence[Match]) -> list[list[Match]]:
+        """Group the copies and the bursts in a ranking."""
+        with self._database.reading() as db:
+            return bursts.fold(db, matches)
+
+    # Making queries
 
     def parse(self, text: str) -> Query:
         """Read a typed layout, mix or sentence, with this library's labels and words."""
@@ -192,24 +234,24 @@ class Library:
         """The label of that name, or else a word. With words off, that raises WordsOffError."""
         return self.vocabulary.brush(text)
 
-    def newest(self, top: int = 20, filters: Filters = NO_FILTERS) -> list[Match]:
-        """The files that were taken last, each with a score of 0."""
-        return searching.newest(self._snapshots.current(), top, filters)
+    def like(self, photo: Photo | PathLike) -> Query:
+        """A query for photos like this one, which need not be in the library."""
+        if isinstance(photo, Photo):
+            self._ids(photo)
+        return Query(like=[photo])
 
-    def fold(self, matches: Sequence[Match]) -> list[list[Match]]:
-        """Group the copies and the bursts in a ranking."""
-        with self._database.reading() as db:
-            return bursts.fold(db, matches)
+    def patch(self, photo: Photo, cells: Mask) -> Patch:
+        """A brush for whatever looks like the box round some of a photo's (64, 64) cells."""
+        return lift_patch(photo, self.thumbnail(photo), cells)
 
-    def like(self, photo: Photo | PathLike) -> Sketch:
-        """A photo's label map as a query. One that the library lacks is labelled now."""
-        if not isinstance(photo, Photo):
-            with self._database.reading() as db:
-                known = listing.photo_at(db, Path(photo), if_unchanged=True)
-            if known is None:
-                return label_photo(photo, self.labeller)
-            photo = known
-        return Sketch(self.label_map(photo), legend=self.vocabulary)
+    def last_query(self) -> Query:
+        """What `keep_last_query` was given: its sketch, sentence and things to leave out."""
+        return last_query.load(self.folder, self.vocabulary)
+
+    def keep_last_query(self, query: Query) -> None:
+        last_query.keep(self.folder, query)
+
+    # Photos
 
     def photo(self, path: PathLike) -> Photo:
         """The photo that was indexed at a path."""
@@ -229,71 +271,60 @@ class Library:
 
         with self._database.reading() as db:
             jpeg = photos.load_thumbnail(db, photo)
-        return Image.open(io.BytesIO(jpeg), formats=["JPEG"]).convert("RGB")
+            with packing.unpacking():
+                return Image.open(io.BytesIO(jpeg), formats=["JPEG"]).convert("RGB")
 
     def label_map(self, photo: Photo) -> Bytes:
         """The (64, 64) codes of its built-in labels, with any corrections."""
         label_map: Bytes = self._snapshots.current().catalogue.label_maps(self._ids(photo))[0]
         return label_map
 
-    def found(self, label: Label, photo: Photo) -> Mask:
-        """The (64, 64) cells of a photo that show a label of any kind, or a named colour."""
-        if label in NAMED_COLOURS:
+    def found(self, label: Brush, photo: Photo) -> Mask:
+        """The (64, 64) cells of a photo that show a brush of any kind."""
+        if isinstance(label, Colour):
             return colour_cells(label, np.asarray(self.thumbnail(photo).resize((CELLS, CELLS))))
-        snapshot = self._snapshots.current()
-        label = snapshot.vocabulary.named(label.name)
-        cells: Mask = next(snapshot.catalogue.cells([label], self._ids(photo)))[0]
-        return cells
+        return engine.found(self._snapshots.current(), label, self._ids(photo))
 
     # Learning
 
     def remember(self, sketch: Sketch, photo: Photo) -> None:
         """Note that a sketch meant a photo, so that a similar one finds it sooner."""
-        sketch = sketch.in_vocabulary(self.vocabulary)
+        sketch = resolve_sketch(sketch, self.vocabulary)
         with self._database.writing() as db:
             finds.remember(db, sketch, photo)
 
     def forget(self, photo: Photo, sketch: Sketch | None = None) -> int:
         """Undo `remember` for one sketch of a photo, or for all, and say how many that was."""
-        sketch = sketch and sketch.in_vocabulary(self.vocabulary)
+        sketch = sketch and resolve_sketch(sketch, self.vocabulary)
         with self._database.writing() as db:
             return finds.forget(db, photo, sketch)
 
     def teach(self, name: str, with_it: PathLike, without_it: PathLike | None = None) -> Label:
         """Learn a new label from a folder of photos that show it, and perhaps one of others."""
-        from sketchscape.teaching import teaching
-
-        label = teaching.teach(self._database, self._model, name, with_it, without_it)
-        self._snapshots.save()
-        return label
+        return self._teacher.teach_folders(name, with_it, without_it)
 
     def teach_strokes(self, name: str, photo: Photo, yes: Mask, no: Mask) -> Label:
         """Learn or refine a label from (64, 64) masks, which replace this photo's earlier ones."""
-        from sketchscape.teaching import teaching
+        return self._teacher.teach_strokes(name, photo, yes, no)
 
-        label = teaching.teach_strokes(self._database, self._model, name, photo, yes, no)
-        self._snapshots.save()
-        return label
+    def teach_patch(self, name: str, patch: Patch) -> Label:
+        """Keep a patch as a new label, or add it to the lessons of a taught one."""
+        return self._teacher.teach_patch(name, patch)
 
     def strokes(self, label: Label, photo: Photo) -> tuple[Mask, Mask]:
         """What `teach_strokes` was last given for a label and a photo."""
         with self._database.reading() as db:
-            return taught.strokes_on(db, label, photo)
+            return labels.strokes_on(db, label, photo)
 
-    def taught(self) -> list[TaughtLabel]:
+    def taught(self) -> list[labels.TaughtSummary]:
         with self._database.reading() as db:
-            return taught.taught_labels(db)
+            return labels.summaries(db)
 
     def rename_label(self, old: str, new: str) -> Label:
-        self.vocabulary.named(old)  # A slip must not create a library.
-        with self._database.writing() as db:
-            return taught.rename_label(db, old, new)
+        return labels.rename(self._database, old, new)
 
     def remove_label(self, name: str) -> None:
-        self.vocabulary.named(name)
-        with self._database.writing() as db:
-            taught.remove_label(db, name)
-        self._snapshots.save()
+        labels.remove(self._database, name)
 
     def correct(self, photo: Photo, labels: Bytes) -> None:
         """Lay a (64, 64) grid of built-in labels over a photo's own. A blank grid undoes it."""

@@ -210,7 +210,11 @@ def test_an_edited_photo_is_not_taken_for_what_it_was(samples, samples_folder, t
         library.index(photos, jobs=1)
         old = library.photo(path)
         horse.rotate(180).save(path)
-        assert library.like(path) == label_photo(path)
+        [liked], [from_the_file] = (
+            library.search(query, matcher="exact")
+            for query in (library.like(path), label_photo(path))
+        )
+        assert liked.score == from_the_file.score < 1
         library.index(jobs=1)
         for holder in (library, samples):
             for call in (holder.thumbnail, holder.label_map, holder.like, holder.corrections):

@@ -20,7 +20,7 @@ from sketchscape.search.tolerant.emphasis import (
 from sketchscape.search.tolerant.extents import GAPS
 from sketchscape.search.tolerant.tuning import Tuning
 from sketchscape.sketching.colours import NAMED_COLOURS
-from sketchscape.sketching.labels import LABELS, MEMBERSHIP
+from sketchscape.sketching.labels import BUILT_IN, LABELS, MEMBERSHIP
 from training.matcher.practice import Exercise, Gallery
 
 HIDDEN = 64
@@ -96,14 +96,14 @@ class Trial:
 
     @torch.no_grad()
     def summarise(self, tuning: Tuning) -> None:
-        self.doubts = [
-            evidence.coarse_doubt(tuning, evidence.credit_for(tuning.credit, photos), torch)
+        self.absences = [
+            evidence.coarse_absence(tuning, evidence.credit_for(tuning.credit, photos), torch)
             .transpose(0, 1)
             .contiguous()
             for photos in self.probabilities
         ]
-        self.colour_doubts = [
-            evidence.colour_doubt(tuning, maps, torch) for maps in self.colour_maps
+        self.colour_absences = [
+            evidence.colour_absence(tuning, maps, torch) for maps in self.colour_maps
         ]
 
     def costs(self, tuning: Tuning, exercise: Exercise, rivals: Tensor) -> tuple[Tensor, Tensor]:
@@ -112,27 +112,32 @@ class Trial:
         codes = [label.code for label in regions]
         weights = emphasis(tuning, regions, torch)
         rough: Tensor = sum(
-            self.doubts[gallery][code] @ row
-            for code, row in zip(codes, weights.on_coarse_doubt, strict=True)
+            self.absences[gallery][code] @ row
+            for code, row in zip(codes, weights.on_coarse_absence, strict=True)
         )
         if colours := exercise.sketch.colour_regions():
             named, on_colours = (
                 [colour.code for colour in colours],
                 colour_emphasis(tuning, colours, torch),
             )
-            rough = rough + (self.colour_doubts[gallery][:, named] * on_colours.detach()).sum(
+            rough = rough + (self.colour_absences[gallery][:, named] * on_colours.detach()).sum(
                 (1, 2)
             )
         order = rough.detach().clone()
         order[exercise.goal] = -torch.inf
         chosen = order.argsort()[rivals]
-        seen = evidence.Witness(tuning, regions, torch).evidence(
-            self.probabilities[gallery][chosen]
+        probabilities = self.probabilities[gallery][chosen]
+        painted = [BUILT_IN.named(brush.name) for brush in regions]
+        labels = torch.stack(
+            [evidence.label_weights(tuning, one, painted, torch) for one in painted]
         )
+        credit = evidence.credit_for(labels, probabilities).swapaxes(0, 1)
+        model = evidence.EvidenceModel(tuning, labels, weights.shares, torch)
+        seen = model.evidence(probabilities, credit)
         full = Alignment(tuning, weights, torch).cost(seen)
         if colours:
-            doubts = evidence.colour_doubt(tuning, self.colour_maps[gallery][chosen], torch)
-            full = full + (doubts[:, named] * on_colours).sum((1, 2))
+            absences = evidence.colour_absence(tuning, self.colour_maps[gallery][chosen], torch)
+            full = full + (absences[:, named] * on_colours).sum((1, 2))
         return rough, full
 
 

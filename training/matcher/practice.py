@@ -13,11 +13,11 @@ from torch.nn import functional
 from sketchscape import Sketch, parse_sketch
 from sketchscape.evaluation.masks import as_label_map
 from sketchscape.grids import BLOCKS, CELLS, PIXELS, UNPAINTED, Bytes, Floats
+from sketchscape.indexing.describe import describe
 from sketchscape.labelling import MODELS
 from sketchscape.pictures import open_picture
 from sketchscape.sketching.simulate import STYLES, simulate_sketch
 from sketchscape.storage import packing
-from sketchscape.storage.photos import describe
 from training.colours import add_shadow, as_photos, split_by_colour
 from training.files import load
 from training.photos import find_photos

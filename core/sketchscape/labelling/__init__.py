@@ -9,7 +9,8 @@ import xxhash
 
 from sketchscape.errors import SketchscapeError, unknown
 from sketchscape.labelling.base import Labeller
-from sketchscape.sketching.labels import BUILT_IN, FIRST_TAUGHT_CODE, LABELS, Label
+from sketchscape.sketching.brushes import Label, TaughtLabel
+from sketchscape.sketching.labels import BUILT_IN, LABELS
 
 WEIGHTS = Path(__file__).parent / "weights"
 
@@ -35,7 +36,7 @@ class Model:
 
     def knows(self, label: Label) -> bool:
         """Whether a label, or any member of a family, can be found in the photos it labels."""
-        if label.code >= FIRST_TAUGHT_CODE:
+        if isinstance(label, TaughtLabel):
             return self.teachable
         return any(BUILT_IN[code].glyph in self.glyphs for code in label.members)
 

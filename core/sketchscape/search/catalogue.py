@@ -1,26 +1,30 @@
-"""A library as a matcher sees it at one moment.
+"""A library as a search sees it at one moment.
 
 Arrays over the whole library are indexed by photo id, so they have gaps where photos were deleted.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import chain
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
-from sketchscape.grids import PATCHES, UNPAINTED, Bytes, Floats, Ints, Mask, one_hot, pool, stretch
-from sketchscape.search.summaries import summarise_labels, summarise_photos
-from sketchscape.search.tolerant.evidence import DOUBT_STEPS
-from sketchscape.sketching.labels import LABELS, Label
+from sketchscape.grids import PATCHES, UNPAINTED, Bytes, Floats, Ints, one_hot, pool
+from sketchscape.search.summaries import summaries_name, summarise_labels, summarise_photos
+from sketchscape.search.tolerant.evidence import COST_STEPS
+from sketchscape.sketching.labels import LABELS
 from sketchscape.storage import photos
 from sketchscape.storage.database import Database
-from sketchscape.storage.derived import Segment
+from sketchscape.storage.derived import Builder, Segment
+
+Kept = TypeVar("Kept")
 
 _TOTAL_WEIGHT = 1000
-"""What a label's weights are scaled to: with rounding, the most that cannot overflow 16 bits."""
+"""What a brush's weights are scaled to: with rounding, the most that cannot overflow 16 bits."""
+_MOST_KEPT = 24
 
 
 class Catalogue:
@@ -29,57 +33,72 @@ class Catalogue:
     def __init__(
         self,
         database: Database,
-        segments: Sequence[Segment],
-        taught: Mapping[int, Sequence[Segment]],
+        derive: Callable[[str, Builder], Sequence[Segment]],
         corrections: Mapping[int, Bytes],
     ) -> None:
-        """Take the summaries of each taught code, and the (64, 64) labels painted over photos."""
+        """Take what gives derived arrays by name, and the (64, 64) labels painted over photos."""
         self.database = database
-        self._taught = taught
+        self._derive = derive
         self._corrections = corrections
-        # Of two summaries of one photo, the later counts.
+        self._kept: OrderedDict[Hashable, Any] = OrderedDict()
+        self._lock = threading.RLock()
+        segments = derive(summaries_name(), summarise_photos)
         self._segments = [*segments, self._corrected_segment()] if corrections else segments
-        every_segment = chain(self._segments, *taught.values())
-        self.size = max((int(segment["id"][-1]) + 1 for segment in every_segment), default=0)
-        self._columns: dict[str, NDArray[Any]] = {}
+        self.size = max((int(segment["id"][-1]) + 1 for segment in self._segments), default=0)
 
-    def column(self, name: str) -> NDArray[Any]:
-        """One number from each photo's summary."""
-        if name not in self._columns:
-            values = np.zeros(self.size, np.int64)
-            for segment in self._segments:
-                values[_places(segment)] = segment[name]
-            self._columns[name] = values
-        return self._columns[name]
+    def keep(self, key: Hashable, work_out: Callable[[], Kept]) -> Kept:
+        """Work something out once, such as a word's maps, and keep it for later strokes."""
+        with self._lock:
+            if key not in self._kept:
+                self._kept[key] = work_out()
+                if len(self._kept) > _MOST_KEPT:
+                    self._kept.popitem(last=False)
+            self._kept.move_to_end(key)
+            return cast(Kept, self._kept[key])
 
-    def scan(
-        self, name: str, labels: Sequence[Label], measure: Callable[[Label, Any], NDArray[Any]]
-    ) -> Floats:
-        """Sum what `measure` makes of each label's (rows, photos) part of the named summary."""
-        total = np.zeros(self.size, np.float32)
-        if built_in := [label for label in labels if label.code not in self._taught]:
-            for segment in self._segments:
-                parts = (measure(label, segment[name][label.code]) for label in built_in)
-                total[_places(segment)] = sum(parts)
-        for label in labels:
-            for segment in self._taught.get(label.code, ()):
-                total[_places(segment)] += measure(label, segment[name])
+    def derived(self, name: str, build: Builder) -> Sequence[Segment]:
+        """Further arrays over all photos, which are opened only if a search needs them."""
+        return self.keep(name, lambda: self._derive(name, build))
+
+    def gather(
+        self,
+        segments: Sequence[Segment],
+        measure: Callable[[Segment], NDArray[Any]],
+        shape: tuple[int, ...] = (),
+        dtype: DTypeLike = np.float32,
+    ) -> NDArray[Any]:
+        """Put together by id the (photos, *shape) values that `measure` gives for each segment.
+
+        Of two values for one photo, the later counts. A photo in no segment gets zeros.
+        """
+        size = max(self.size, *(int(segment["id"][-1]) + 1 for segment in segments), 0)
+        values = np.zeros((size, *shape), dtype)
+        for segment in segments:
+            values[_places(segment)] = measure(segment)
+        return values[: self.size]
+
+    def scan(self, name: str, code: int, measure: Callable[[Any], NDArray[Any]]) -> Floats:
+        """Measure the (rows, photos) part of a summary that is one built-in label's or colour's."""
+        return self.gather(self._segments, lambda segment: measure(segment[name][code]))
+
+    def weighted_sum(self, name: str, code: int, weights: Floats) -> Floats:
+        """Weigh the rows of a summary of costs, reading only those whose weight is not zero."""
+        unit = np.abs(weights).sum() / _TOTAL_WEIGHT or np.float32(1)
+        whole = np.rint(weights / unit).astype(np.int16)
+        rows, factors = np.flatnonzero(whole), whole[whole != 0]
+        total = self.scan(name, code, lambda costs: np.einsum("r,rp->p", factors, costs[rows]))
+        total *= unit / np.float32(COST_STEPS)
         return total
 
-    def weighted_sum(self, name: str, weights: Mapping[Label, Floats]) -> Floats:
-        """Weigh the rows of a summary of doubts, reading only those whose weight is not zero."""
-        terms = {}
-        for label, weight in weights.items():
-            unit = np.abs(weight).sum() / _TOTAL_WEIGHT or np.float32(1)
-            whole = np.rint(weight / unit).astype(np.int16)
-            terms[label] = np.flatnonzero(whole), whole[whole != 0], unit / np.float32(DOUBT_STEPS)
+    @cached_property
+    def ids(self) -> Ints:
+        """Each photo's id at its own place, and 0 in the gaps."""
+        return self.gather(self._segments, lambda segment: segment["id"], dtype=np.int64)
 
-        def weigh(label: Label, doubts: Bytes) -> Floats:
-            rows, factors, scale = terms[label]
-            total: Floats = np.einsum("r,rp->p", factors, doubts[rows]) * scale
-            return total
-
-        return self.scan(name, list(weights), weigh)
+    @cached_property
+    def tie_breaks(self) -> Ints:
+        """Part of each photo's fingerprint, which orders equal scores alike in every library."""
+        return self.gather(self._segments, lambda segment: segment["tie_break"], dtype=np.int64)
 
     def probabilities(self, ids: Ints) -> Floats:
         """(photos, built-in labels, 256)."""
@@ -97,25 +116,6 @@ class Catalogue:
         for index, painted in self._corrections_among(ids):
             np.copyto(label_maps[index], painted, where=painted != UNPAINTED)
         return label_maps
-
-    def taught_probabilities(self, label: Label, ids: Ints) -> Floats:
-        """(photos, 256)."""
-        planes = np.zeros(len(ids), f"V{PATCHES**2}")
-        for segment in self._taught[label.code]:
-            places = np.searchsorted(segment["id"], ids).clip(max=len(segment["id"]) - 1)
-            found = segment["id"][places] == ids
-            planes[found] = segment["plane"][places[found]]
-        return planes.view(np.uint8).reshape(-1, PATCHES**2) * np.float32(1 / 255)
-
-    def cells(self, labels: Sequence[Label], ids: Ints) -> Iterator[Mask]:
-        """For each label in turn, the (photos, 64, 64) cells that show it."""
-        label_maps = self.label_maps(ids)
-        for label in labels:
-            if label.code in self._taught:
-                shown = self.taught_probabilities(label, ids) > 0.5
-                yield stretch(shown.reshape(-1, PATCHES, PATCHES))
-            else:
-                yield label.cells_in(label_maps)
 
     def _corrections_among(self, ids: Ints) -> Iterator[tuple[int, Bytes]]:
         for index in np.flatnonzero(np.isin(ids, self._corrected_ids)).tolist():

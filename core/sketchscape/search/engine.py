@@ -1,77 +1,109 @@
 """One search, from a query to the files that match it."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 import numpy as np
 
-from sketchscape.errors import QueryError
-from sketchscape.labelling import Model
+from sketchscape.errors import QueryError, unknown
+from sketchscape.grids import Ints, Mask
 from sketchscape.results import Match
-from sketchscape.search import finds as recall
-from sketchscape.search import matchers as matching
-from sketchscape.search.ranking import Ranking
-from sketchscape.search.snapshot import Snapshot
-from sketchscape.sketching.brushes import Word
-from sketchscape.sketching.filters import Filters
-from sketchscape.sketching.labels import FIRST_TAUGHT_CODE
-from sketchscape.sketching.mix import Mix
+from sketchscape.search import examples, finds, proportions
+from sketchscape.search.brushes import (
+    check_known,
+    counted_layers,
+    layer_of,
+    resolve,
+    resolve_phrase,
+    resolve_sketch,
+)
+from sketchscape.search.layers import Batch
+from sketchscape.search.matchers import MATCHERS, rank_as_published
+from sketchscape.search.presence import LeftOutTerm, WantedTerm
+from sketchscape.search.ranking import Candidates, Ranking
+from sketchscape.search.scoring import Scorer, Term
+from sketchscape.search.snapshot import Snapshot, Snapshots
+from sketchscape.search.tolerant.terms import LayoutTerm, colour_term
+from sketchscape.search.words import sentence_term
+from sketchscape.sketching.brushes import Brush
 from sketchscape.sketching.query import Query
-from sketchscape.sketching.sketch import Sketch
-from sketchscape.storage import listing
+from sketchscape.sketching.sentences import brushes_named
+from sketchscape.storage import filtering
 
 
-def search(
-    snapshot: Snapshot,
-    model: Model,
-    asked: Query,
-    top: int,
-    matcher: str | None,
-) -> list[Match]:
-    _check_top(top)
-    filters = asked.filters
-    if asked.is_blank:
-        return newest(snapshot, top, filters)
-    vocabulary = snapshot.vocabulary
-    sketch = asked.sketch.repainted(
-        lambda brush: vocabulary.brush(brush.name) if isinstance(brush, Word) else brush,
-        asked.sketch.legend,
-    )
-    if asked.about or asked.without or asked.like or asked.unlike:
-        raise QueryError("only a sketch or a mix can be ranked")
-    query = (asked.mix or sketch).in_vocabulary(vocabulary)
-    if isinstance(query, Mix):
-        essential = list(query.shares)
-    else:
-        query.check_painted()
-        essential = [label for label in query.label_regions() if label.code >= FIRST_TAUGHT_CODE]
-    for label in essential:
-        if not model.knows(label):
-            raise QueryError(f"this library's {model.name} labeller has no label {label.name!r}")
-    candidates = snapshot.candidates(filters)
-    remembered: set[int] = set()
-    if isinstance(query, Sketch) and matcher in (None, "tolerant") and len(snapshot.finds.photos):
-        ranking, remembered = recall.rank(query, candidates, top, snapshot.finds)
-    else:
-        ranking = matching.rank(query, candidates, top, matcher)
-    return _matches(snapshot, ranking, filters, remembered)[:top]
-
-
-def newest(snapshot: Snapshot, top: int, filters: Filters) -> list[Match]:
-    _check_top(top)
-    ids = snapshot.candidates(filters).best(snapshot.catalogue.column("taken"), top)
-    return _matches(snapshot, Ranking(ids, np.zeros(len(ids), np.float32)), filters, set())[:top]
-
-
-def _check_top(top: int) -> None:
+def search(snapshots: Snapshots, query: Query, top: int, matcher: str | None = None) -> list[Match]:
+    """The best `top` files. A query with nothing to rank by gives the newest that pass."""
     if top < 1:
         raise QueryError(f"top must be at least 1, not {top}")
+    if matcher is not None and matcher not in MATCHERS:
+        raise QueryError(unknown("matcher", matcher, MATCHERS))
+    if query.is_blank:
+        with snapshots.database.reading() as db:
+            return [Match(photo, 0.0) for photo in filtering.newest(db, query.filters, top)]
 
-
-def _matches(
-    snapshot: Snapshot, ranking: Ranking, filters: Filters, remembered: set[int]
-) -> list[Match]:
+    snapshot = snapshots.current()
+    query = replace(
+        query,
+        sketch=resolve_sketch(query.sketch, snapshot.vocabulary),
+        mix=query.mix and query.mix.in_vocabulary(snapshot.vocabulary),
+    )
+    for label in query.mix.shares if query.mix else ():
+        check_known(snapshot, label)
+    candidates, raised = snapshot.candidates(query.filters), set[int]()
+    if query.mix is not None and replace(query, mix=None).is_blank:
+        ranking = rank_as_published(snapshot, query, candidates, top, matcher or "proportions")
+    elif matcher in (None, "tolerant"):
+        ranking, raised = _rank_tolerantly(snapshot, query, candidates, top)
+    else:
+        ranking = rank_as_published(snapshot, query, candidates, top, matcher)
     with snapshot.catalogue.database.reading() as db:
-        files = listing.files_of(db, ranking.ids, filters.folder)
-    return [
-        Match(file, round(score, 6), photo in remembered)
-        for photo, score in zip(ranking.ids.tolist(), ranking.scores.tolist(), strict=True)
-        for file in files.get(photo, ())
-    ]
+        files = filtering.ranked_files(db, ranking.ids, snapshot.selection(query.filters), top)
+    scores = dict(zip(ranking.ids.tolist(), ranking.scores.tolist(), strict=True))
+    return [Match(file, round(scores[file.id], 6), file.id in raised) for file in files]
+
+
+def found(snapshot: Snapshot, brush: Brush, ids: Ints) -> Mask:
+    """The (64, 64) cells of one photo in which a brush is found."""
+    layer = layer_of(snapshot, resolve(brush, snapshot.vocabulary))
+    cells: Mask = layer.cells(Batch(snapshot.catalogue, ids))[0]
+    return cells
+
+
+def scorer_of(snapshot: Snapshot, query: Query) -> Scorer:
+    """The query's sketch and mix must be in the library's vocabulary."""
+    return Scorer(snapshot.catalogue, list(_terms(snapshot, query)))
+
+
+def _rank_tolerantly(
+    snapshot: Snapshot, query: Query, candidates: Candidates, top: int
+) -> tuple[Ranking, set[int]]:
+    """Also say which photos a remembered find has raised."""
+    scorer = scorer_of(snapshot, query)
+    ids = scorer.shortlist(candidates, top)
+    if not len(ids):
+        return Ranking(ids, np.zeros(0, np.float32)), set()
+    costs, raised = scorer.costs(ids), set[int]()
+    if len(snapshot.finds.photos) and not query.sketch.is_blank:
+        ids, costs, raised = finds.revisit(query, snapshot.finds, scorer, candidates, ids, costs)
+    return candidates.ranked(ids, scorer.scores(costs), top), raised
+
+
+def _terms(snapshot: Snapshot, query: Query) -> Iterator[Term]:
+    catalogue, vocabulary, sketch = snapshot.catalogue, snapshot.vocabulary, query.sketch
+    if painted := sketch.label_regions():
+        yield LayoutTerm(sketch, [layer_of(snapshot, brush, painted) for brush in painted])
+    if colours := sketch.colour_regions():
+        yield colour_term(sketch, [layer_of(snapshot, colour) for colour in colours])
+    if query.mix:
+        yield proportions.mix_term(query.mix, counted_layers(snapshot, query.mix.shares))
+    if query.about and vocabulary.takes_words:
+        yield catalogue.keep(query.about, lambda: sentence_term(catalogue, query.about))
+    elif query.about:
+        for brush in brushes_named(query.about, vocabulary):
+            yield WantedTerm(layer_of(snapshot, resolve(brush, vocabulary)))
+    for phrase in query.without:
+        yield LeftOutTerm(layer_of(snapshot, resolve_phrase(phrase, vocabulary)))
+    if query.like or query.unlike:
+        yield examples.examples_term(
+            catalogue, snapshot.labeller, snapshot.spaces, query.like, query.unlike
+        )

@@ -1,83 +1,172 @@
-"""Letting remembered finds raise their photos in a tolerant search.
+"""Letting remembered finds raise their photos.
 
 Mukunoki added each find as one more label map of its photo and took the best score. Sketches
 resemble one another more than they do photos, so remembered photos then crowded out all others.
-Here finds only amend the photo's own map, and win outright only for much the same sketch.
+Here finds only amend the photo's own maps, and win outright only for much the same sketch.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping
+from functools import cached_property
 
 import numpy as np
 
-from sketchscape.grids import PATCHES, UNPAINTED, Bytes, Floats
-from sketchscape.search.outlines import Outlines, outline, sameness, vagueness
-from sketchscape.search.ranking import Candidates, Ranking
-from sketchscape.search.tolerant.scorer import Scorer
-from sketchscape.sketching.labels import FIRST_TAUGHT_CODE, LABELS, MEMBERSHIP, Label
+from sketchscape.grids import UNPAINTED, Bytes, Floats, Ints
+from sketchscape.search.catalogue import Catalogue
+from sketchscape.search.layers import Batch, Layer
+from sketchscape.search.ranking import Candidates
+from sketchscape.search.scoring import Scorer
+from sketchscape.sketching.brushes import FIRST_GUEST_CODE, Brush
+from sketchscape.sketching.labels import LABELS, MEMBERSHIP
+from sketchscape.sketching.outlines import (
+    LABEL_PART,
+    Outlines,
+    by_family,
+    outline,
+    sameness,
+    vagueness,
+)
+from sketchscape.sketching.query import Query
 from sketchscape.sketching.sketch import Sketch
+from sketchscape.storage.finds import StoredSketch, guest_key
 
-HABIT = 0.18
-"""The extra odds of being sought again that remembered photos share, for each other photo."""
-MOST_HABIT = 8.0
-"""The most that one photo's share can multiply its odds by."""
+REPEAT_ODDS = 0.18
+"""The odds that a search is for some remembered photo, beyond their share of the library."""
+MOST_REPEAT_ODDS = 8.0
+"""The most that this adds to the odds of any one photo."""
 SIMILAR_SKETCH = (0.2, 0.45)
-"""Between these likenesses, a find starts to count."""
+"""A find starts to count at the first likeness, and counts in full at the second."""
 VAGUE_SKETCH = (0.8, 0.95)
-"""Between these shares under one label, a find stops counting for any sketch but itself."""
+"""Over this range of `vagueness`, a find stops counting for any sketch but itself."""
 SAME_SKETCH = (0.96, 0.995)
-"""Between these likenesses, a sketch turns from another one into the remembered one.
+"""Over this range of `sameness`, a sketch becomes the remembered one.
 
-Sketches of different simple scenes are often nine tenths alike.
+It is narrow because sketches of different simple scenes are often nine tenths alike.
 """
-_RECALLED = 12
+_REVISITED = 12
+"""How many of the most similar finds, and of the best photos, are looked at again."""
+_FIRST_SHARED_CODE = UNPAINTED + 1
+_VOTES = np.zeros((len(LABELS), _FIRST_SHARED_CODE), np.float32)
+"""(labels, codes): how a painted code's vote is split among the built-in labels."""
+_VOTES[:, : len(MEMBERSHIP)] = MEMBERSHIP.T / MEMBERSHIP.sum(axis=1)
 
 
-def rank(
-    sketch: Sketch, candidates: Candidates, top: int, finds: Outlines
-) -> tuple[Ranking, set[int]]:
-    """Rank as `tolerant.rank` does, and say which photos a find has raised."""
-    scorer = Scorer(sketch, candidates.catalogue)
-    ids = scorer.shortlist(candidates, top)
-    costs = scorer.costs(ids)
+class Finds:
+    """All of a library's finds, with one code for each word or patch in any of them."""
 
-    # Look again at the photos with the most similar finds, and at those that already rank high.
-    query = outline(sketch)
-    likeness = finds.likeness(query) * candidates.allowed[finds.photos]
-    nearest = np.argsort(-likeness, kind="stable")[:_RECALLED]
-    leaders = ids[np.argsort(costs, kind="stable")[:_RECALLED]]
+    def __init__(self, photos: Ints, outlines: Bytes, guests: Mapping[int, list[str]]) -> None:
+        self.photos = photos
+        self.outlines = outlines.astype(np.uint16)
+        keys = dict.fromkeys(key for keys in guests.values() for key in keys)
+        self._codes = {key: code for code, key in enumerate(keys, _FIRST_SHARED_CODE)}
+        for row, keys_of_row in guests.items():
+            self._share_codes(self.outlines[row], keys_of_row)
+
+    def outline_of(self, sketch: Sketch) -> Outlines:
+        stored = StoredSketch.of(sketch)
+        grid = outline(stored.labels, stored.colours).astype(np.uint16)
+        self._share_codes(grid, stored.guests)
+        return grid
+
+    def code_of(self, brush: Brush) -> int:
+        key = guest_key(brush)
+        return self._codes.get(key, -1) if key else brush.code
+
+    def likeness(self, query: Outlines) -> Floats:
+        """For each find, the share of what it and an outline have painted that is much the same."""
+        query = by_family(query)
+        painted = np.flatnonzero(query != UNPAINTED)
+        same = (self._by_place[painted] == query[painted, None]).sum(axis=0, dtype=np.uint16)
+        likeness: Floats = same / np.maximum(self._areas, np.float32(len(painted)))
+        return likeness
+
+    @cached_property
+    def photo_count(self) -> int:
+        return len(np.unique(self.photos))
+
+    def _share_codes(self, grid: Outlines, keys: list[str]) -> None:
+        """A key that no find has keeps its own code, which then matches nothing."""
+        for own, key in enumerate(keys, FIRST_GUEST_CODE):
+            grid[grid == own] = self._codes.get(key, own)
+
+    @cached_property
+    def _by_place(self) -> Outlines:
+        return np.ascontiguousarray(by_family(self.outlines).T)
+
+    @cached_property
+    def _areas(self) -> Floats:
+        areas: Floats = np.count_nonzero(self.outlines != UNPAINTED, axis=1).astype(np.float32)
+        return areas
+
+
+class _AmendedBatch(Batch):
+    """Photos as their finds describe them: each patch is the mean of its own value and theirs."""
+
+    def __init__(self, catalogue: Catalogue, finds: Finds, rows: Ints) -> None:
+        ids, owners = np.unique(finds.photos[rows], return_inverse=True)
+        super().__init__(catalogue, ids)
+        self.owns = (owners == np.arange(len(ids))[:, None]).astype(np.float32)
+        """(photos, finds): 1 where the find is the photo's."""
+        self._finds = finds
+        self._painted = finds.outlines[rows, :LABEL_PART]
+        self._voters: Floats = 1 + self.owns @ (self._painted != UNPAINTED)
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        votes = self.owns @ _VOTES[:, self._painted.clip(max=UNPAINTED)]
+        own = self.catalogue.probabilities(self.ids)
+        amended: Floats = (own + votes.swapaxes(0, 1)) / self._voters[:, None]
+        return amended
+
+    def maps(self, layer: Layer) -> Floats:
+        if layer.labels.any():  # Its maps follow from the probabilities, which are amended.
+            return layer.maps(self)
+        votes = self.owns @ (self._painted == self._finds.code_of(layer.brush))
+        amended: Floats = (layer.maps(self) + votes) / self._voters
+        return amended
+
+
+def revisit(
+    query: Query, finds: Finds, scorer: Scorer, candidates: Candidates, ids: Ints, costs: Floats
+) -> tuple[Ints, Floats, set[int]]:
+    """Lower the costs of photos that were found by sketches like this one.
+
+    Gives the shortlist with those photos, its costs, and the photos that a find has raised.
+    """
+    drawn = finds.outline_of(query.sketch)
+    likeness = finds.likeness(drawn) * candidates.allows(finds.photos)
+    nearest = np.argsort(-likeness, kind="stable")[:_REVISITED]
+    leaders = ids[np.argsort(costs, kind="stable")[:_REVISITED]]
     wanted = np.append(finds.photos[nearest[likeness[nearest] > 0]], leaders)
-    chosen = np.flatnonzero(np.isin(finds.photos, wanted))
-    recalled, owners = np.unique(finds.photos[chosen], return_inverse=True)
-    if not len(recalled):
-        return candidates.ranked(ids, scorer.scores(costs), top), set()
+    rows = np.flatnonzero(np.isin(finds.photos, wanted))
+    if not len(rows):
+        return ids, costs, set()
 
-    grids = finds.grids[chosen]
-    own = scorer.maps(recalled)
-    is_owner = (owners == np.arange(len(recalled))[:, None]).astype(np.float32)
-    amended = _amended(own, scorer.taught, grids[:, : PATCHES**2], is_owner)
-    usual = scorer.costs_given(recalled, own)
-    # The amended map is as likely to be what the user has in mind as the photo's own.
-    lowered = np.log(2) - np.logaddexp(-usual, -scorer.costs_given(recalled, amended))
-    unremembered = max(np.count_nonzero(candidates.allowed) / finds.photo_count - 1, 0)
-    lowered -= np.log1p(min(HABIT * unremembered, MOST_HABIT))
-    counts = np.interp(likeness[chosen], SIMILAR_SKETCH, (0, 1))
-    counts *= np.interp(vagueness(grids), VAGUE_SKETCH, (1, 0))
-    lowered = usual + (is_owner * counts).max(axis=1) * (lowered - usual)
-    is_same = np.interp(sameness(query, grids), SAME_SKETCH, (0, 1))
-    lead = min(costs.min(), lowered.min()) - 1
-    lowered += (is_owner * is_same).max(axis=1) * (lead - lowered)
+    amended = _AmendedBatch(candidates.catalogue, finds, rows)
+    plain_costs = scorer.costs(amended.ids)
+    # The user is as likely to have the amended photo in mind as the plain one.
+    mixed_costs = np.log(2) - np.logaddexp(-plain_costs, -scorer.batch_costs(amended))
+    mixed_costs -= _repeat_bonus(int(candidates.allowed.sum()), finds.photo_count)
 
-    others, raised = ~np.isin(ids, recalled), set(recalled[lowered < usual].tolist())
-    ids, costs = np.append(ids[others], recalled), np.append(costs[others], lowered)
-    return candidates.ranked(ids, scorer.scores(costs), top), raised
+    relevance = np.interp(likeness[rows], SIMILAR_SKETCH, (0, 1))
+    relevance *= np.interp(vagueness(finds.outlines[rows]), VAGUE_SKETCH, (1, 0))
+    new_costs = _blend(plain_costs, mixed_costs, (amended.owns * relevance).max(axis=1))
+
+    # Once the user has ruled something out, the remembered photo may be just what is not wanted.
+    if not (query.without or query.unlike):
+        is_same = np.interp(sameness(drawn, finds.outlines[rows]), SAME_SKETCH, (0, 1))
+        winning_cost = min(costs.min(), new_costs.min()) - 1
+        new_costs = _blend(new_costs, winning_cost, (amended.owns * is_same).max(axis=1))
+
+    others = ~np.isin(ids, amended.ids)
+    raised = set(amended.ids[new_costs < plain_costs].tolist())
+    return np.append(ids[others], amended.ids), np.append(costs[others], new_costs), raised
 
 
-def _amended(own: Floats, taught: Sequence[Label], grids: Bytes, is_owner: Floats) -> Floats:
-    """Blend the photos' `Scorer.maps` with the (finds, 256) grids that each one owns."""
-    vote_of_code = np.zeros((own.shape[1], UNPAINTED + 1), np.float32)
-    vote_of_code[: len(LABELS), :FIRST_TAUGHT_CODE] = MEMBERSHIP.T / MEMBERSHIP.sum(axis=1)
-    for plane, label in enumerate(taught, len(LABELS)):
-        vote_of_code[plane, label.code] = 1
-    votes, voters = is_owner @ vote_of_code[:, grids], is_owner @ (grids != UNPAINTED)
-    amended: Floats = (own + votes.swapaxes(0, 1)) / (1 + voters[:, None])
-    return amended
+def _repeat_bonus(photos: int, remembered: int) -> float:
+    """In nats. Remembered photos share REPEAT_ODDS, so the more there are, the less each has."""
+    others_for_each = max(photos / remembered - 1, 0)
+    return float(np.log1p(min(REPEAT_ODDS * others_for_each, MOST_REPEAT_ODDS)))
+
+
+def _blend(start: Floats, end: Floats | float, share: Floats) -> Floats:
+    return start + share * (end - start)

@@ -1,14 +1,21 @@
 """Obeid, Jedynak and Daoudi's index: how much of a photo each label covers, wherever it is."""
 
+from collections.abc import Sequence
+
 import numpy as np
-from numpy.typing import NDArray
 
 from sketchscape.errors import QueryError
 from sketchscape.grids import CELLS, Floats
+from sketchscape.search.layers import CountedLayer
 from sketchscape.search.ranking import Candidates, Ranking
-from sketchscape.sketching.labels import OTHER, TEXTURES, Label
+from sketchscape.search.scoring import FixedTerm
+from sketchscape.sketching.brushes import Label
+from sketchscape.sketching.labels import OTHER, TEXTURES
 from sketchscape.sketching.mix import Mix
 from sketchscape.sketching.sketch import Sketch
+
+_MIX_WEIGHT, _MIX_SLACK = 4.0, 0.01
+"""Beside other terms, a mix costs weight * log(1 + squared distance / slack)."""
 
 
 def mix_of(sketch: Sketch) -> Mix:
@@ -20,7 +27,9 @@ def mix_of(sketch: Sketch) -> Mix:
     regions = sketch.label_regions()
     if not regions:
         raise QueryError("the proportions matcher compares labels, and the sketch has only colours")
-    shares = {label: float(region.mean()) for label, region in regions.items()}
+    shares = {
+        label: float(region.mean()) for label, region in regions.items() if isinstance(label, Label)
+    }
     is_whole = sum(shares.values()) == 1
     for texture in TEXTURES:
         if is_whole or texture in shares:
@@ -30,15 +39,21 @@ def mix_of(sketch: Sketch) -> Mix:
     return Mix(shares)
 
 
-def rank(mix: Mix, candidates: Candidates, top: int) -> Ranking:
+def rank(mix: Mix, layers: Sequence[CountedLayer], candidates: Candidates, top: int) -> Ranking:
     """Rank by squared distance over the named labels. The score is 1 at distance 0, and 0 at 2."""
-
-    def squared_gap(label: Label, areas: NDArray[np.uint16]) -> Floats:
-        shares = areas.sum(axis=0, dtype=np.uint16) / np.float32(CELLS**2)
-        gap: Floats = np.square(shares - np.float32(mix.shares[label]))
-        return gap
-
-    distances = candidates.catalogue.scan("areas", list(mix.shares), squared_gap)
-    scores = np.round(1 - np.sqrt(distances / 2), 6)
+    scores = np.round(1 - np.sqrt(_squared_distances(mix, layers) / 2), 6)
     ids = candidates.best(scores, top)
     return candidates.ranked(ids, scores[ids], top)
+
+
+def mix_term(mix: Mix, layers: Sequence[CountedLayer]) -> FixedTerm:
+    costs = _MIX_WEIGHT * np.log1p(_squared_distances(mix, layers) / _MIX_SLACK)
+    return FixedTerm(costs, worst=_MIX_WEIGHT * float(np.log1p(1 / _MIX_SLACK)))
+
+
+def _squared_distances(mix: Mix, layers: Sequence[CountedLayer]) -> Floats:
+    """Take the layer of each of the mix's labels, in order."""
+    areas = [layer.scan_areas(lambda zones: zones.sum(axis=0, dtype=np.uint16)) for layer in layers]
+    gaps = np.array(areas) / CELLS**2 - np.array(list(mix.shares.values()), np.float32)[:, None]
+    distances: Floats = np.square(gaps).sum(axis=0)
+    return distances

@@ -23,6 +23,11 @@ class Candidates:
     catalogue: Catalogue
     allowed: Mask
 
+    def allows(self, ids: Ints) -> Mask:
+        """Photos that are newer than the catalogue are not allowed."""
+        allowed: Mask = np.append(self.allowed, False)[ids.clip(max=len(self.allowed))]
+        return allowed
+
     def best(self, scores: Floats | Ints, count: int) -> Ints:
         """The ids of the highest of `scores`, which is indexed by id, in order."""
         contenders = self.allowed
@@ -40,4 +45,4 @@ class Candidates:
         return Ranking(ids[order], scores[order])
 
     def _order(self, ids: Ints, scores: Floats | Ints) -> Ints:
-        return np.lexsort((self.catalogue.column("tie_break")[ids], -scores))
+        return np.lexsort((self.catalogue.tie_breaks[ids], -scores))

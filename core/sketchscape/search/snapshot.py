@@ -1,37 +1,58 @@
 """All that searches keep in memory, renewed whenever the library changes."""
 
+import sqlite3
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property
 
-import xxhash
-
-from sketchscape.search import filtering, summaries
+from sketchscape.labelling import DEFAULT_LABELLER, Model, model_named
+from sketchscape.search import words
 from sketchscape.search.catalogue import Catalogue
-from sketchscape.search.outlines import Outlines
+from sketchscape.search.examples import LAYOUTS
+from sketchscape.search.finds import Finds
 from sketchscape.search.ranking import Candidates
+from sketchscape.search.scenes import SceneVectors
+from sketchscape.search.summaries import summaries_name, summarise_photos
+from sketchscape.sketching.brushes import Vocabulary
 from sketchscape.sketching.filters import Filters
-from sketchscape.sketching.labels import Vocabulary
-from sketchscape.storage.corrections import load_corrections
+from sketchscape.storage import corrections, filtering, finds, lessons, listing
 from sketchscape.storage.database import Database
-from sketchscape.storage.derived import Builder, DerivedArrays, delete_others
-from sketchscape.storage.finds import load_outlines
-from sketchscape.teaching.heads import summarise_taught
-from sketchscape.teaching.lessons import Brush, load_brushes, vocabulary_of
+from sketchscape.storage.derived import Builder, DerivedArrays, Segment, delete_others
+from sketchscape.teaching.labels import load_vocabulary
+from sketchscape.teaching.spaces import FeatureSpace, spaces_of
 
 
 @dataclass
 class Snapshot:
     revision: int
+    labeller: Model
     vocabulary: Vocabulary
+    taught: Sequence[lessons.StoredLabel]
     catalogue: Catalogue
-    finds: Outlines
-    _filtered: dict[Filters, Candidates] = field(default_factory=dict)
+    finds: Finds
+    _last_filtered: dict[Filters, tuple[filtering.Selection, Candidates]] = field(
+        default_factory=dict
+    )
+
+    @cached_property
+    def spaces(self) -> list[FeatureSpace]:
+        return spaces_of(self.labeller, self.vocabulary.takes_words)
+
+    def selection(self, filters: Filters) -> filtering.Selection:
+        return self._filtered(filters)[0]
 
     def candidates(self, filters: Filters) -> Candidates:
+        return self._filtered(filters)[1]
+
+    def _filtered(self, filters: Filters) -> tuple[filtering.Selection, Candidates]:
         """Only the last filters are kept, as they stay the same from stroke to stroke."""
-        found = self._filtered.get(filters) or filtering.candidates(self.catalogue, filters)
-        self._filtered = {filters: found}
+        found = self._last_filtered.get(filters)
+        if found is None:
+            with self.catalogue.database.reading() as db:
+                selection = filtering.select(db, filters)
+            found = selection, Candidates(self.catalogue, selection.allows(self.catalogue.ids))
+            self._last_filtered = {filters: found}
         return found
 
 
@@ -39,44 +60,51 @@ class Snapshots:
     """Gives any thread a snapshot that is up to date."""
 
     def __init__(self, database: Database) -> None:
-        self._database = database
-        self._lock = threading.Lock()
+        self.database = database
+        self._lock = threading.RLock()
         self._derived: dict[str, DerivedArrays] = {}
         self._latest: Snapshot | None = None
 
     def current(self) -> Snapshot:
         with self._lock:
-            if self._latest is None or self._latest.revision != self._database.revision():
-                self._latest = self._take(save=False)
+            if self._latest is None or self._latest.revision != self.database.revision():
+                self._latest = self._take()
             return self._latest
 
     def save(self) -> None:
         """Bring the derived files up to date, so that the next start has nothing to work out."""
+        with self.database.reading() as db:
+            has_words = load_vocabulary(db).takes_words
+            spaces = spaces_of(_labeller(db), has_words)
+        builders = {
+            summaries_name(): summarise_photos,
+            **(words.derived_arrays() if has_words else {}),
+        }
+        builders |= {one.name: one.build for one in (LAYOUTS, *map(SceneVectors.of, spaces))}
+        for name, build in builders.items():
+            self._derive(name, build, save=True)
         with self._lock:
-            self._latest = self._take(save=True)
-            delete_others(self._database, self._derived)
+            self._derived = {name: self._derived[name] for name in builders}
+            delete_others(self.database, builders)
 
-    def _take(self, *, save: bool) -> Snapshot:
-        revision = self._database.revision()  # first, so that a change meanwhile is not missed
-        with self._database.reading() as db:
-            brushes, corrections = load_brushes(db), load_corrections(db)
-        builders: dict[str, Builder] = {f"photos-{summaries.version()}": summaries.summarise_photos}
-        for brush in brushes:
-            builders[_name(brush)] = partial(summarise_taught, brush.head, brush.model)
-        self._derived = {
-            name: self._derived.get(name) or DerivedArrays(self._database, name, build)
-            for name, build in builders.items()
-        }
-        built_in, *others = (arrays.refresh(save=save) for arrays in self._derived.values())
-        taught = {
-            brush.label.code: segments for brush, segments in zip(brushes, others, strict=True)
-        }
-        catalogue = Catalogue(self._database, built_in, taught, corrections)
-        with self._database.reading() as db:
-            finds = load_outlines(db, catalogue.size)
-        return Snapshot(revision, vocabulary_of(brushes), catalogue, finds)
+    def _derive(self, name: str, build: Builder, *, save: bool = False) -> Sequence[Segment]:
+        with self._lock:
+            if name not in self._derived:
+                self._derived[name] = DerivedArrays(self.database, name, build)
+            return self._derived[name].refresh(save=save)
+
+    def _take(self) -> Snapshot:
+        revision = self.database.revision()  # First, so that a change meanwhile is not missed.
+        with self.database.reading() as db:
+            return Snapshot(
+                revision,
+                _labeller(db),
+                load_vocabulary(db),
+                lessons.load_labels(db),
+                Catalogue(self.database, self._derive, corrections.load_corrections(db)),
+                Finds(*finds.load_outlines(db)),
+            )
 
 
-def _name(brush: Brush) -> str:
-    digest = xxhash.xxh3_64_hexdigest(brush.head.pack() + brush.model.encode())
-    return f"taught-{summaries.version()}-{brush.label.code}-{digest}"
+def _labeller(db: sqlite3.Connection) -> Model:
+    return model_named(listing.labeller_of(db) or DEFAULT_LABELLER)

@@ -6,7 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sketchscape.grids import CELLS, Bytes, Floats, Ints
-from sketchscape.search.tolerant.evidence import as_bytes, coarse_doubt, colour_doubt, credit_for
+from sketchscape.search.tolerant.evidence import (
+    as_bytes,
+    coarse_absence,
+    colour_absence,
+    credit_for,
+)
 from sketchscape.search.tolerant.tuning import bundled_tuning, tuning_id
 from sketchscape.sketching.labels import LABELS, MEMBERSHIP
 from sketchscape.storage import photos
@@ -14,6 +19,9 @@ from sketchscape.storage.derived import Segment
 
 _LAYOUT = 2
 """Raise it with any change to how a summary is made."""
+
+ABSENCE = "doubt"
+"""The name of that array in the files. A new one would have every library rebuild them."""
 
 ZONES = 4
 """The side of the grid over which a label's cells are counted."""
@@ -23,32 +31,29 @@ _ZONE_OF_CELL = (
 )
 
 
-def version() -> str:
-    """Part of the name of every file of summaries, so that outdated ones are rebuilt."""
-    return f"{_LAYOUT}-{tuning_id()}"
+def summaries_name() -> str:
+    """It changes with the way they are made, so that outdated ones are rebuilt."""
+    return f"photos-{_LAYOUT}-{tuning_id()}"
 
 
 def summarise_photos(db: sqlite3.Connection, ids: Ints) -> Segment:
     """Everything that depends on the photo alone, with photos on the last axis."""
-    facts = photos.select(db, "photos", "fingerprint, taken, width - height", ids)
-    keys = (int.from_bytes((fingerprint or b"")[:7]) for fingerprint, _, _ in facts)
-    colours = as_bytes(colour_doubt(bundled_tuning(), photos.load_colour_maps(db, ids)))
+    keys = (int.from_bytes(whole[:7]) for whole in photos.load_fingerprints(db, ids))
+    colours = as_bytes(colour_absence(bundled_tuning(), photos.load_colour_maps(db, ids)))
     return {
         "tie_break": np.fromiter(keys, np.int64),
-        "taken": np.array([taken or 0 for _, taken, _ in facts], np.int64),
-        "wideness": np.sign([wideness or 0 for _, _, wideness in facts]).astype(np.int8),
         "colours": np.moveaxis(colours, 0, -1),
         **summarise_labels(photos.load_probabilities(db, ids), photos.load_label_maps(db, ids)),
     }
 
 
 def summarise_labels(probabilities: Floats, label_maps: Bytes) -> Segment:
-    """Each built-in brush's "doubt", (brushes, 64, photos), and "areas", (brushes, 16, photos)."""
+    """Each built-in brush's ABSENCE, (brushes, 64, photos), and "areas", (brushes, 16, photos)."""
     tuning = bundled_tuning()
     planes = probabilities.reshape(len(probabilities), len(LABELS), -1)
-    doubt = as_bytes(coarse_doubt(tuning, credit_for(tuning.credit, planes)))
+    absence = as_bytes(coarse_absence(tuning, credit_for(tuning.credit, planes)))
     areas = MEMBERSHIP @ np.array([zone_areas(grid, len(LABELS)) for grid in label_maps])
-    return {"doubt": np.moveaxis(doubt, 0, -1), "areas": np.moveaxis(areas, 0, -1)}
+    return {ABSENCE: np.moveaxis(absence, 0, -1), "areas": np.moveaxis(areas, 0, -1)}
 
 
 def zone_areas(grid: Bytes, codes: int) -> NDArray[np.uint16]:

@@ -34,12 +34,12 @@ class Brush:
     The code, glyph and colour only say how one vocabulary stores and shows it.
     """
 
-    code: int = field(default=UNPAINTED, compare=False, kw_only=True)
-    """Its value in a grid."""
-    glyph: str = field(default="", compare=False, kw_only=True)
-    """Its key in the editor, and its character on the canvas and in a file."""
     name: str
-    colour: str = field(default="", compare=False, kw_only=True)
+    code: int = field(default=UNPAINTED, compare=False)
+    """Its value in a grid."""
+    glyph: str = field(default="", compare=False)
+    """Its key in the editor, and its character on the canvas and in a file."""
+    colour: str = field(default="", compare=False)
     """How it is shown, as #rrggbb."""
     aliases: tuple[str, ...] = field(default=(), compare=False, kw_only=True)
 
@@ -48,10 +48,6 @@ class Brush:
 class Label(Brush):
     """Something that a labeller finds, such as water."""
 
-    code: int = field(compare=False)
-    glyph: str = field(compare=False)
-    name: str
-    colour: str = field(compare=False)
     family: tuple[int, ...] = field(default=(), compare=False)
     """The codes of its members, if it stands for several labels."""
 
@@ -69,6 +65,9 @@ class Label(Brush):
 @dataclass(frozen=True)
 class TaughtLabel(Label):
     """A label that a library has learnt from its user's examples."""
+
+    serial: int = field(default=0, compare=False, kw_only=True)
+    """Stays through a rename, and is never given to another label, unlike its code and glyph."""
 
 
 @dataclass(frozen=True)
@@ -93,7 +92,8 @@ class Patch(Brush):
     """Whatever looks like a box that was lifted from a photo."""
 
     name: str = "patch"
-    fingerprint: bytes = field(repr=False)
+    picture_key: bytes = field(repr=False)
+    """That of the photo."""
     box: tuple[int, int, int, int]
     """The top, left, bottom and right, in cells. The last two are just outside it."""
     jpeg: bytes = field(compare=False, repr=False)
@@ -187,6 +187,10 @@ class Vocabulary:
 
     def with_words(self, takes_words: bool = True) -> "Vocabulary":
         return self._with(self, takes_words)
+
+    def names_only(self) -> "Vocabulary":
+        """The same labels, without words or synonyms."""
+        return Vocabulary(self, self.kind)
 
     def _with(self, brushes: Iterable[Brush], takes_words: bool) -> "Vocabulary":
         return Vocabulary(brushes, self.kind, synonyms=self._synonyms, takes_words=takes_words)

@@ -6,17 +6,17 @@ from sketchscape.grids import BLOCKS, Bytes, Floats, Mask, pool
 from sketchscape.sketching.brushes import Brush, Colour, Vocabulary
 
 NAMED_COLOURS = (
-    Colour("red", code=0, glyph="r", colour="#d70000"),
-    Colour("orange", code=1, glyph="o", colour="#ff8700"),
-    Colour("yellow", code=2, glyph="y", colour="#ffd700", aliases=("golden",)),
-    Colour("green", code=3, glyph="g", colour="#00af00"),
-    Colour("blue", code=4, glyph="b", colour="#0087ff"),
-    Colour("purple", code=5, glyph="v", colour="#875fd7", aliases=("violet",)),
-    Colour("pink", code=6, glyph="p", colour="#ff87af"),
-    Colour("brown", code=7, glyph="n", colour="#875f00"),
-    Colour("white", code=8, glyph="w", colour="#ffffff"),
-    Colour("grey", code=9, glyph="e", colour="#8a8a8a", aliases=("gray",)),
-    Colour("black", code=10, glyph="k", colour="#000000"),
+    Colour("red", 0, "r", "#d70000"),
+    Colour("orange", 1, "o", "#ff8700"),
+    Colour("yellow", 2, "y", "#ffd700", aliases=("golden",)),
+    Colour("green", 3, "g", "#00af00"),
+    Colour("blue", 4, "b", "#0087ff"),
+    Colour("purple", 5, "v", "#875fd7", aliases=("violet",)),
+    Colour("pink", 6, "p", "#ff87af"),
+    Colour("brown", 7, "n", "#875f00"),
+    Colour("white", 8, "w", "#ffffff"),
+    Colour("grey", 9, "e", "#8a8a8a", aliases=("gray",)),
+    Colour("black", 10, "k", "#000000"),
 )
 
 COLOURS = Vocabulary(NAMED_COLOURS, kind="colour")
@@ -77,7 +77,7 @@ def colour_fits(pixels: Bytes) -> Floats:
 
 def colour_cells(colour: Brush, pixels: Bytes) -> Mask:
     """Which of (rows, columns, 3) sRGB pixels a name suits."""
-    cells: Mask = colour_fits(pixels)[colour.code] > 0.5
+    cells: Mask = colour_fits(pixels)[COLOURS.entry(colour).code] > 0.5
     return cells
 
 

@@ -5,32 +5,32 @@ import numpy as np
 from sketchscape.sketching.brushes import Label, Vocabulary, canonical_name  # noqa: F401
 
 LABELS = (
-    Label(0, "u", "blue-sky", "#5fafff"),
-    Label(1, "c", "cloud", "#c6c6c6"),
-    Label(2, "w", "water", "#005fd7", aliases=("sea",)),
-    Label(3, "m", "mountain", "#875faf"),
-    Label(4, "r", "rock", "#af8787"),
-    Label(5, "n", "snow", "#ffffff"),
-    Label(6, "a", "sand", "#ffd787"),
-    Label(7, "o", "soil", "#875f00"),
-    Label(8, "t", "trees", "#005f00"),
-    Label(9, "g", "grass", "#87d700"),
-    Label(10, "d", "dead-leaves", "#d75f00"),
-    Label(11, "x", "shadow", "#303030"),
-    Label(12, "p", "road", "#767676", aliases=("concrete",)),
-    Label(13, "b", "building", "#af0000"),
-    Label(14, "e", "person", "#ff87d7"),
-    Label(15, "v", "vehicle", "#00d7af"),
-    Label(16, "z", "animal", "#d7d700"),
-    Label(17, "?", "other", "#5f5f87"),
+    Label("blue-sky", 0, "u", "#5fafff"),
+    Label("cloud", 1, "c", "#c6c6c6"),
+    Label("water", 2, "w", "#005fd7", aliases=("sea",)),
+    Label("mountain", 3, "m", "#875faf"),
+    Label("rock", 4, "r", "#af8787"),
+    Label("snow", 5, "n", "#ffffff"),
+    Label("sand", 6, "a", "#ffd787"),
+    Label("soil", 7, "o", "#875f00"),
+    Label("trees", 8, "t", "#005f00"),
+    Label("grass", 9, "g", "#87d700"),
+    Label("dead-leaves", 10, "d", "#d75f00"),
+    Label("shadow", 11, "x", "#303030"),
+    Label("road", 12, "p", "#767676", aliases=("concrete",)),
+    Label("building", 13, "b", "#af0000"),
+    Label("person", 14, "e", "#ff87d7"),
+    Label("vehicle", 15, "v", "#00d7af"),
+    Label("animal", 16, "z", "#d7d700"),
+    Label("other", 17, "?", "#5f5f87"),
 )
 """What a labeller tells apart, in the order of its probabilities. Libraries store these codes."""
 
 OTHER = LABELS[-1]
 
 FAMILIES = (
-    Label(18, "s", "sky", "#afd7ff", family=(0, 1)),
-    Label(19, "f", "foliage", "#00af5f", aliases=("leaves", "vegetation"), family=(8, 9, 10)),
+    Label("sky", 18, "s", "#afd7ff", family=(0, 1)),
+    Label("foliage", 19, "f", "#00af5f", aliases=("leaves", "vegetation"), family=(8, 9, 10)),
 )
 """Brushes for people who forget which member it was."""
 

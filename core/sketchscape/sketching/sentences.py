@@ -70,8 +70,7 @@ def parse_text(text: str, vocabulary: Vocabulary = BUILT_IN) -> Query:
     if "/" in text or not text.strip():
         return Query(parse_layout(text, vocabulary))
     with suppress(QueryError):
-        names = Vocabulary(vocabulary)  # which has neither words nor synonyms
-        layout = parse_layout(text, names)
+        layout = parse_layout(text, vocabulary.names_only())
         if all(brush in vocabulary for brush in layout.label_regions()):
             return Query(layout.in_vocabulary(vocabulary))
     return parse_sentence(text, vocabulary)

@@ -10,7 +10,7 @@ from skimage import draw, measure
 
 from sketchscape.errors import QueryError, unknown
 from sketchscape.grids import BLOCKS, CELLS, UNPAINTED, Bytes, Mask, one_hot, stretch
-from sketchscape.sketching.labels import BUILT_IN, FAMILIES, FIRST_TAUGHT_CODE, OTHER
+from sketchscape.sketching.labels import BUILT_IN, FAMILIES, MEMBERSHIP, OTHER
 from sketchscape.sketching.sketch import Sketch, blank_grid
 
 Random = np.random.Generator
@@ -125,20 +125,20 @@ def simulate_sketch(label_map: Bytes, style: str, random: Random) -> Sketch:
     """
     if style not in STYLES:
         raise QueryError(unknown("style", style, STYLES))
-    manner = STYLES[style]
-    recalled = _distorted(_with_families(label_map, random), manner.error, random)
-    regions = _largest_regions(recalled)[: random.integers(*manner.regions, endpoint=True)]
-    grid, unsteadiness = blank_grid(), manner.error * max(0, random.uniform(-1, 2.5))
+    chosen = STYLES[style]
+    recalled = _distorted(_with_families(label_map, random), chosen.error, random)
+    regions = _largest_regions(recalled)[: random.integers(*chosen.regions, endpoint=True)]
+    grid, unsteadiness = blank_grid(), chosen.error * max(0, random.uniform(-1, 2.5))
     for code, region in regions:
         slip = random.normal(0, unsteadiness, 2).round()
-        drawn = ndimage.shift(manner.shape(region, random), slip, order=0, mode="nearest")
-        grid[drawn] = _mistaken(code, random) if random.random() < 0.1 * manner.error else code
-    if manner.poured and random.random() < 0.7:
+        drawn = ndimage.shift(chosen.shape(region, random), slip, order=0, mode="nearest")
+        grid[drawn] = _mistaken(code, random) if random.random() < 0.1 * chosen.error else code
+    if chosen.poured and random.random() < 0.7:
         last_painted = np.maximum.accumulate((grid != UNPAINTED) * np.arange(CELLS)[:, None])
         grid = np.take_along_axis(grid, last_painted, axis=0)
-    if manner.grid != (CELLS, CELLS):
-        grid = _typed(grid, *manner.grid)
-    if manner.in_words and (rows := grid[(grid != UNPAINTED).any(axis=1)].tolist()):
+    if chosen.grid != (CELLS, CELLS):
+        grid = _typed(grid, *chosen.grid)
+    if chosen.in_words and (rows := grid[(grid != UNPAINTED).any(axis=1)].tolist()):
         grid = np.array([row for row, _ in groupby(rows)], np.uint8)
     return Sketch(stretch(grid))
 
@@ -183,7 +183,7 @@ def _mistaken(code: int, random: Random) -> int:
 
 def _typed(grid: Bytes, rows: int, columns: int) -> Bytes:
     """Give each block of a coarse grid the label that holds most of it, if one does."""
-    blocks = one_hot(grid, FIRST_TAUGHT_CODE).reshape(
+    blocks = one_hot(grid, len(MEMBERSHIP)).reshape(
         -1, rows, CELLS // rows, columns, CELLS // columns
     )
     shares = blocks.mean(axis=(2, 4))

@@ -36,7 +36,7 @@ NumberedLine = tuple[int, str]
 Parsed = TypeVar("Parsed")
 
 _DIRECTIVES = ("@label", "@word", "@patch", "@about", "@not", "@colour")
-_PATCH_HEADER = struct.Struct("16s4B")  # The fingerprint and the box, which the JPEG follows.
+_PATCH_HEADER = struct.Struct("16s4B")  # The photo's key and the box, which the JPEG follows.
 
 
 def read_query(path: str | os.PathLike[str], vocabulary: Vocabulary | None = None) -> Query:
@@ -159,7 +159,7 @@ class _Parser:
         elif self.vocabulary or canonical_name(text) in BUILT_IN.by_name:
             brush = self.legend.named(text)
         else:
-            brush = TaughtLabel(UNPAINTED, shown_as, canonical_name(text), "")
+            brush = TaughtLabel(canonical_name(text), glyph=shown_as)
         self.legend = self.legend.including(brush)
         code = self.legend.entry(brush).code
         if self.codes.setdefault(glyph, code) != code:
@@ -194,10 +194,10 @@ def _phrase(text: str) -> str:
 def _patch(text: str, glyph: str) -> Patch:
     with suppress(ValueError, struct.error):
         data = base64.b64decode(text, validate=True)
-        fingerprint, top, left, bottom, right = _PATCH_HEADER.unpack_from(data)
+        key, top, left, bottom, right = _PATCH_HEADER.unpack_from(data)
         if top < bottom <= CELLS and left < right <= CELLS:
             box, jpeg = (top, left, bottom, right), data[_PATCH_HEADER.size :]
-            return Patch(fingerprint=fingerprint, box=box, jpeg=jpeg, glyph=glyph)
+            return Patch(picture_key=key, box=box, jpeg=jpeg, glyph=glyph)
     raise QueryError("the patch is damaged; lift it from its photo again")
 
 
@@ -229,7 +229,7 @@ def _grid(rows: list[NumberedLine], codes: dict[str, int], kind: str) -> Bytes:
 
 def _declaration(brush: Brush) -> str:
     if isinstance(brush, Patch):
-        data = _PATCH_HEADER.pack(brush.fingerprint, *brush.box) + brush.jpeg
+        data = _PATCH_HEADER.pack(brush.picture_key, *brush.box) + brush.jpeg
         return f"@patch {brush.glyph} {base64.b64encode(data).decode()}"
     if isinstance(brush, Word):
         return f"@word {brush.glyph} {_quoted(brush.name)}"

@@ -18,14 +18,17 @@ def correct(db: sqlite3.Connection, photo: Photo, labels: Bytes) -> None:
         or not np.isin(labels, [*range(len(LABELS)), UNPAINTED]).all()
     ):
         raise QueryError("a correction is a 64x64 grid of single built-in labels, not of families")
-    fingerprint = photos.held(db, photo).fingerprint
-    db.execute("DELETE FROM corrections WHERE fingerprint = ?", [fingerprint])
+    key = photos.held(db, photo).picture_key
+    db.execute("DELETE FROM corrections WHERE fingerprint = ?", [key])
     if (labels != UNPAINTED).any():
         packed = packing.pack_label_map(labels.astype(np.uint8))
-        db.execute("INSERT INTO corrections VALUES (?, ?)", (fingerprint, packed))
+        db.execute("INSERT INTO corrections VALUES (?, ?)", (key, packed))
 
 
 def load_corrections(db: sqlite3.Connection) -> dict[int, Bytes]:
     """By photo id."""
-    rows = db.execute("SELECT id, labels FROM corrections CROSS JOIN photos USING (fingerprint)")
+    rows = db.execute(
+        "SELECT id, labels FROM corrections"
+        " CROSS JOIN photos ON picture_key = corrections.fingerprint"
+    )
     return {photo: packing.unpack_label_map(labels) for photo, labels in rows}

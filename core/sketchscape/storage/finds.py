@@ -1,70 +1,125 @@
-"""Remembered finds: pairs of a sketch and the photo that it meant."""
+"""Remembered finds: pairs of a sketch and the photo that it meant.
 
+Labels are stored by the library's codes. Words and patches have none, so each find numbers its
+own from FIRST_GUEST_CODE, and lists their keys in that order.
+"""
+
+import json
 import sqlite3
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from sketchscape.grids import UNPAINTED
+from sketchscape.grids import UNPAINTED, Bytes, Ints
 from sketchscape.results import Photo
-from sketchscape.search.outlines import OUTLINE_LENGTH, Outlines, outline
-from sketchscape.sketching.labels import Label, Vocabulary
-from sketchscape.sketching.sketch import Sketch
+from sketchscape.sketching.brushes import FIRST_GUEST_CODE, Brush, Label, Patch
+from sketchscape.sketching.outlines import OUTLINE_LENGTH, outline
+from sketchscape.sketching.sketch import Sketch, blank_grid
 from sketchscape.storage import packing, photos
 
 MOST_PER_PHOTO = 8
 """A photo keeps its latest finds, so that storage is bounded by the size of the library."""
 
 
+def guest_key(brush: Brush) -> str | None:
+    """What a word or a patch is known by. A label has its code instead."""
+    if isinstance(brush, Patch):
+        return f"patch {brush.picture_key.hex()} {brush.box}"
+    return None if isinstance(brush, Label) else f"word {brush.name}"
+
+
+class StoredSketch(NamedTuple):
+    """Equal sketches are stored alike."""
+
+    labels: Bytes
+    colours: Bytes
+    guests: list[str]
+
+    @classmethod
+    def of(cls, sketch: Sketch) -> Self:
+        """The sketch must be in the library's vocabulary."""
+        regions = sketch.label_regions()
+        guests = sorted(filter(None, map(guest_key, regions)))
+        labels = blank_grid()
+        for brush, region in regions.items():
+            key = guest_key(brush)
+            labels[region] = FIRST_GUEST_CODE + guests.index(key) if key else brush.code
+        return cls(labels, sketch.colours, guests)
+
+    @classmethod
+    @packing.unpacking()
+    def unpack(cls, labels: bytes, colours: bytes, guests: str | None) -> Self:
+        grids = packing.unpack_label_maps([labels, colours])
+        return cls(grids[0], grids[1], json.loads(guests or "[]"))
+
+    def pack(self) -> tuple[bytes, bytes, bytes, str | None]:
+        """The columns outline, labels, colours and words."""
+        return (
+            outline(self.labels, self.colours).tobytes(),
+            packing.pack_label_map(self.labels),
+            packing.pack_label_map(self.colours),
+            json.dumps(self.guests) if self.guests else None,
+        )
+
+    def is_same(self, other: Self) -> bool:
+        return self.guests == other.guests and np.array_equal(self[:2], other[:2])
+
+
 def remember(db: sqlite3.Connection, sketch: Sketch, photo: Photo) -> None:
     sketch.check_painted()
     forget(db, photo, sketch)
-    fingerprint = photos.held(db, photo).fingerprint
     db.execute(
-        "INSERT INTO finds (fingerprint, outline, labels, colours) VALUES (?, ?, ?, ?)",
-        (fingerprint, *_packed(sketch)),
+        "INSERT INTO finds (fingerprint, outline, labels, colours, words) VALUES (?, ?, ?, ?, ?)",
+        (photo.picture_key, *StoredSketch.of(sketch).pack()),
     )
     db.execute(
         "DELETE FROM finds WHERE id IN"
         " (SELECT id FROM finds WHERE fingerprint = ? ORDER BY id DESC LIMIT -1 OFFSET ?)",
-        (fingerprint, MOST_PER_PHOTO),
+        (photo.picture_key, MOST_PER_PHOTO),
     )
 
 
 def forget(db: sqlite3.Connection, photo: Photo, sketch: Sketch | None = None) -> int:
     """Forget one sketch of a photo, or all, and say how many that was."""
-    fingerprint = photos.held(db, photo).fingerprint
-    doomed = [
+    photos.held(db, photo)
+    wanted = None if sketch is None else StoredSketch.of(sketch)
+    rows = db.execute(
+        "SELECT id, labels, colours, words FROM finds WHERE fingerprint = ?", [photo.picture_key]
+    )
+    forgotten = [
         (find,)
-        for find, *packed in db.execute(
-            "SELECT id, labels, colours FROM finds WHERE fingerprint = ?", [fingerprint]
-        )
-        if sketch is None
-        or np.array_equal(packing.unpack_label_maps(packed), [sketch.labels, sketch.colours])
+        for find, *stored in rows
+        if wanted is None or wanted.is_same(StoredSketch.unpack(*stored))
     ]
-    db.executemany("DELETE FROM finds WHERE id = ?", doomed)
-    return len(doomed)
+    db.executemany("DELETE FROM finds WHERE id = ?", forgotten)
+    return len(forgotten)
 
 
-def erase_label(db: sqlite3.Connection, label: Label, vocabulary: Vocabulary) -> None:
+def erase_label(db: sqlite3.Connection, label: Label) -> None:
     """Unpaint a label in every find, and drop the finds that had nothing else."""
-    for find, *packed in db.execute("SELECT id, labels, colours FROM finds").fetchall():
-        labels, colours = packing.unpack_label_maps(packed)
-        if (painted := labels == label.code).any():
-            rest = Sketch(np.where(painted, np.uint8(UNPAINTED), labels), colours, vocabulary)
-            if rest.is_blank:
+    for find, *stored in db.execute("SELECT id, labels, colours, words FROM finds").fetchall():
+        sketch = StoredSketch.unpack(*stored)
+        if (painted := sketch.labels == label.code).any():
+            rest = sketch._replace(labels=np.where(painted, np.uint8(UNPAINTED), sketch.labels))
+            if (np.array(rest[:2]) == UNPAINTED).all():
                 db.execute("DELETE FROM finds WHERE id = ?", [find])
             else:
-                update = "UPDATE finds SET (outline, labels, colours) = (?, ?, ?) WHERE id = ?"
-                db.execute(update, (*_packed(rest), find))
+                db.execute(
+                    "UPDATE finds SET (outline, labels, colours, words) = (?, ?, ?, ?)"
+                    " WHERE id = ?",
+                    (*rest.pack(), find),
+                )
 
 
-def load_outlines(db: sqlite3.Connection, below_id: int) -> Outlines:
-    """The finds of every photo that is in the library."""
-    query = "SELECT photos.id, outline FROM finds CROSS JOIN photos USING (fingerprint)"
-    rows = db.execute(f"{query} WHERE photos.id < ?", [below_id]).fetchall()
-    grids = packing.unpack_bytes([grid for _, grid in rows], OUTLINE_LENGTH)
-    return Outlines(np.array([photo for photo, _ in rows], np.int64), grids)
-
-
-def _packed(sketch: Sketch) -> tuple[bytes, ...]:
-    return outline(sketch).tobytes(), *map(packing.pack_label_map, (sketch.labels, sketch.colours))
+@packing.unpacking()
+def load_outlines(db: sqlite3.Connection) -> tuple[Ints, Bytes, dict[int, list[str]]]:
+    """The finds of photos in the library: their photos, outlines, and by row any guests' keys."""
+    rows = db.execute(
+        "SELECT photos.id, outline, words FROM finds CROSS JOIN photos"
+        " ON picture_key = finds.fingerprint"
+    ).fetchall()
+    return (
+        np.array([photo for photo, _, _ in rows], np.int64),
+        packing.unpack_bytes([grid for _, grid, _ in rows], OUTLINE_LENGTH),
+        {row: json.loads(guests) for row, (_, _, guests) in enumerate(rows) if guests},
+    )

@@ -131,6 +131,12 @@ def load_label_maps(db: sqlite3.Connection, ids: Ints) -> Bytes:
     return packing.unpack_label_maps([blob or packing.BLANK_LABEL_MAP for (blob,) in found])
 
 
+def load_packed_features(db: sqlite3.Connection, ids: Ints, model: str) -> list[bytes | None]:
+    """Each photo's features, or None if it has none by this model."""
+    found = rows.by_id(db, "features", "(SELECT model FROM photos WHERE id = photo), packed", ids)
+    return [packed if made_by == model else None for made_by, packed in found]
+
+
 def load_features(db: sqlite3.Connection, ids: Ints, model: str) -> tuple[Mask, Features]:
     """Give which photos have features by a model, and the features of those."""
     columns = "(SELECT model FROM photos WHERE id = photo), packed"

@@ -1,1 +1,1 @@
-"""Learning from the user: remembered finds, taught brushes and corrected labels."""
+"""From examples and strokes to a brush. `lessons` is the way in."""

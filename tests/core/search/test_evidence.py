@@ -2,13 +2,10 @@ import numpy as np
 import pytest
 
 from sketchscape import parse_sketch
-from sketchscape.grids import CELLS, PATCHES, one_hot, pool
-from sketchscape.search.tolerant.evidence import Witness, edges
+from sketchscape.grids import PATCHES, one_hot, pool
+from sketchscape.search.tolerant.evidence import EvidenceModel, credit_for, edges, label_weights
 from sketchscape.search.tolerant.tuning import bundled_tuning
-from sketchscape.sketching.labels import BUILT_IN, FIRST_TAUGHT_CODE, LABELS, Label
-
-NOWHERE = np.zeros((CELLS, CELLS), bool)
-SUNSET = Label(FIRST_TAUGHT_CODE, "1", "sunset", "#ff8700")
+from sketchscape.sketching.labels import BUILT_IN, LABELS
 
 
 def maps(text):
@@ -17,8 +14,16 @@ def maps(text):
 
 
 def evidence(photo, *painted):
-    regions = {BUILT_IN.named(name): ~NOWHERE for name in painted}
-    return Witness(bundled_tuning(), regions).evidence(photo)
+    tuning, labels = bundled_tuning(), [BUILT_IN.named(name) for name in painted]
+    weights = np.array([label_weights(tuning, label, labels) for label in labels])
+    model = EvidenceModel(tuning, weights, np.ones((len(labels), PATCHES**2), np.float32))
+    return model.evidence(photo, credit_for(weights, photo).swapaxes(0, 1))
+
+
+def taught_evidence(photo, found, painted):
+    weights = np.zeros((1, len(LABELS)), np.float32)
+    model = EvidenceModel(bundled_tuning(), weights, np.full((1, PATCHES**2), np.float32(painted)))
+    return model.evidence(photo, found[:, 0][None])
 
 
 def test_a_lake_in_shadow_counts_as_both():
@@ -42,14 +47,12 @@ def test_only_what_is_not_painted_is_an_omission():
 
 
 def test_what_lies_under_a_taught_label_is_no_omission():
-    photo = np.concatenate([maps("c\nb"), maps("u\n.")[:, :1]], axis=1)
-    [omissions] = Witness(bundled_tuning(), {SUNSET: NOWHERE}).evidence(photo).omissions
+    [omissions] = taught_evidence(maps("c\nb"), maps("u\n."), painted=False).omissions
     assert [LABELS[code].name for code in np.flatnonzero(omissions)] == ["building"]
 
 
 def test_nothing_built_in_counts_against_a_photo_where_a_taught_label_is_painted():
-    photo = np.concatenate([maps("c\nb"), maps(".")[:, :1]], axis=1)
-    found = Witness(bundled_tuning(), {SUNSET: ~NOWHERE}).evidence(photo)
+    found = taught_evidence(maps("c\nb"), maps("."), painted=True)
     assert not found.omissions.any()
     assert not found.edges.any()
 

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sketchscape import Library, QueryError, Sketch, parse_layout, parse_sketch
+from sketchscape.search import scoring
 from sketchscape.search.matchers import MATCHERS
-from sketchscape.search.tolerant import scorer as tolerant
 from sketchscape.sketching.drawing import Cell, peak
 from sketchscape.sketching.labels import BUILT_IN
 from sketchscape.sketching.simulate import simulate_sketch
@@ -93,7 +93,7 @@ def test_a_ranking_is_sorted_bounded_and_the_start_of_any_longer_one(samples, ma
 def test_the_first_pass_keeps_the_best_photo(samples, samples_folder, monkeypatch):
     queries = [samples.like(path) for path in sorted(samples_folder.glob("*.jpg"))[:20]]
     in_full = [stems(samples.search(query, 1)) for query in queries]
-    monkeypatch.setattr(tolerant, "SHORTLIST", 8)
+    monkeypatch.setattr(scoring, "SHORTLIST", 8)
     assert [stems(samples.search(query, 1)) for query in queries] == in_full
 
 

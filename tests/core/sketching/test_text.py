@@ -16,7 +16,7 @@ from sketchscape.grids import UNPAINTED
 from sketchscape.sketching.labels import BUILT_IN
 
 PEAK = "# a peak over a lake\nssssssss\nsssmmsss\n.mmmmmm.\nwwwwwwww\n"
-WITH_LAVENDER = Vocabulary([*BUILT_IN, TaughtLabel(20, "1", "lavender", "#d787ff")])
+WITH_LAVENDER = Vocabulary([*BUILT_IN, TaughtLabel("lavender", 20, "1", "#d787ff")])
 
 
 def grids(glyphs):
@@ -67,7 +67,8 @@ def test_a_taught_label_is_known_by_its_name_and_never_by_its_glyph():
     sketch = parse_sketch("@label 7 Lavender\n7", WITH_LAVENDER)
     assert format_sketch(sketch).startswith("@label 1 lavender\n111")
     with pytest.raises(QueryError, match="line 1: unknown label 'lavender'"):
-        parse_sketch(format_sketch(sketch))
+        parse_sketch(format_sketch(sketch), BUILT_IN)
+    assert parse_sketch(format_sketch(sketch)) == sketch  # with no library at hand
     with pytest.raises(QueryError, match="unknown label letter '1'"):
         parse_sketch("1", WITH_LAVENDER)
 

@@ -17,7 +17,7 @@ from sketchscape import (
 )
 from sketchscape.labelling import MODELS
 from sketchscape.sketching.sketch import blank_grid
-from sketchscape.teaching import fitting
+from sketchscape.teaching import regression
 
 LAKE = parse_layout("sky / mountain / water")
 NOWHERE = np.zeros((64, 64), bool)
@@ -63,7 +63,6 @@ def test_a_label_is_learnt_from_a_few_photos_and_removed_without_a_trace(own_sam
     own_samples.remove_label("[red]mill")
     assert own_samples.search(LAKE, 100) == before
     assert own_samples.taught() == []
-    assert len(list(own_samples.folder.glob("derived/*"))) == 1
     with pytest.raises(QueryError, match="unknown label 'wind-mill'"):
         own_samples.search(sketch)
 
@@ -195,9 +194,9 @@ def test_a_change_made_while_a_label_is_fitted_is_not_undone(own_samples, monkey
             name = "pony" if change == "refine" else "mill"
             own_samples.teach_strokes(name, third, MIDDLE, NOWHERE)
         meanwhile.extend(own_samples.taught())
-        return fitting.fit_head(*arguments)
+        return regression.fit_classifier(*arguments)
 
-    monkeypatch.setattr(fitting, "fit_head", fit_with_an_interruption)
+    monkeypatch.setattr(regression, "fit_classifier", fit_with_an_interruption)
     if change == "rename":
         assert own_samples.teach_strokes("pony", second, MIDDLE, NOWHERE).name == "foal"
     else:

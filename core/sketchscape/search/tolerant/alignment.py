@@ -6,7 +6,7 @@ import numpy as np
 
 from sketchscape.grids import PATCHES, Floats
 from sketchscape.search.tolerant.emphasis import Emphasis
-from sketchscape.search.tolerant.evidence import Evidence, doubt
+from sketchscape.search.tolerant.evidence import Evidence, neg_log_prob
 from sketchscape.search.tolerant.extents import Extents
 from sketchscape.search.tolerant.tuning import Array, Tuning
 
@@ -45,15 +45,15 @@ class Alignment:
     def __init__(self, tuning: Tuning, emphasis: Emphasis, xp: Any = np) -> None:
         self._tuning, self._xp = tuning, xp
         self._extents = Extents(tuning, emphasis, xp)
-        self._on_doubt = placed(emphasis.on_doubt, xp)
+        self._on_absence = placed(emphasis.on_absence, xp)
         self._on_credit = placed(emphasis.on_credit, xp)
         [self._on_edges] = placed(emphasis.on_edges[None], xp)
 
     def cost(self, evidence: Evidence) -> Array:
         """How unlikely, in nats, each photo makes the sketch."""
         tuning, xp = self._tuning, self._xp
-        doubts = doubt(evidence.credit, tuning.floor, xp)
-        by_label = doubts @ self._on_doubt + evidence.credit @ self._on_credit
+        absences = neg_log_prob(evidence.credit, tuning.floor, xp)
+        by_label = absences @ self._on_absence + evidence.credit @ self._on_credit
         costs = tuning.placement_cost + by_label.sum(0) + evidence.edges @ self._on_edges
         least = xp.amin(costs, -1)
         odds = xp.exp((least[:, None] - costs).clip(min=-_NEGLIGIBLE))

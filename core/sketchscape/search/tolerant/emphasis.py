@@ -13,24 +13,24 @@ import numpy as np
 from sketchscape.grids import BLOCKS, PATCHES, Floats, Mask, pool
 from sketchscape.search.tolerant.evidence import blurred
 from sketchscape.search.tolerant.tuning import Array, Tuning
-from sketchscape.sketching.labels import Label
+from sketchscape.sketching.brushes import Brush
 
 
 class Emphasis(NamedTuple):
     """Weights for each painted label, in nats."""
 
-    on_doubt: Array
+    on_absence: Array
     """(labels, 256): the cost of the label's absence from a patch."""
     on_credit: Array
     """(labels, 256): the cost of its presence, which is never above 0 where it is painted."""
     on_edges: Array
     """(256,): the cost of an edge in a patch, which is below 0 where the sketch has one."""
-    on_coarse_doubt: Array
+    on_coarse_absence: Array
     """(labels, 64), for the first pass."""
     shares: Array
     """(labels, 256): how much of each patch is painted with it."""
-    manner: Array
-    """(labels, cues): see `manner`."""
+    style_cues: Array
+    """(labels, cues): see `style_cues`."""
 
 
 LEAST_EMPHASIS = 4.0
@@ -56,8 +56,12 @@ def network(cues: Array, layers: Sequence[Array]) -> Array:
     return cues @ layers[-1]
 
 
-def manner(own: Floats) -> Floats:
-    """How each label, and the whole, is drawn, from (labels, 256) shares: (labels, cues)."""
+def style_cues(own: Floats) -> Floats:
+    """Numbers from -1 to 1 that tell a box from a stroke: (labels, cues) from (labels, 256) shares.
+
+    Three are the label's own: how well it fills its bounding box, how solid it is, and its share
+    of the paint. The rest describe the whole sketch.
+    """
     planes, area = own.reshape(-1, PATCHES, PATCHES), own.sum(axis=1)
     boxiness = area / (planes.max(axis=1).sum(axis=1) * planes.max(axis=2).sum(axis=1))
     solidity = (own * blurred(own, _SCALES[1])).sum(axis=1) / area
@@ -78,7 +82,7 @@ def surroundings(own: Floats) -> Floats:
     """From each label's (labels, 256) share of each patch to (labels, 256, cues) around it."""
     area = own.mean(axis=1, keepdims=True)
     in_row = own.reshape(-1, PATCHES).mean(axis=1).repeat(PATCHES).reshape(own.shape)
-    cues = [PLACES[0], np.abs(PLACES[1]), *manner(own).T[..., None]]
+    cues = [PLACES[0], np.abs(PLACES[1]), *style_cues(own).T[..., None]]
     for near in (*(blurred(own, scale) for scale in _SCALES), in_row, area):
         painted = near.sum(axis=0)
         cues += [2 * np.sqrt(near) - 1, 2 * np.sqrt(painted) - 1, 2 * near / (painted + 1e-4) - 1]
@@ -96,27 +100,27 @@ def _neighbours(shares: Floats) -> list[Floats]:
     return [cue.reshape(shares.shape) for cue in cues]
 
 
-def emphasis(tuning: Tuning, regions: Mapping[Label, Mask], xp: Any = np) -> Emphasis:
+def emphasis(tuning: Tuning, regions: Mapping[Brush, Mask], xp: Any = np) -> Emphasis:
     shares = _shares(regions, PATCHES)
     outputs = network(xp.asarray(surroundings(shares)), tuning.emphasis_layers)
-    doubt, credit, edges, coarse = xp.moveaxis(outputs, -1, 0)
+    absence, credit, edges, coarse = xp.moveaxis(outputs, -1, 0)
     own = xp.asarray(shares)
     least = LEAST_EMPHASIS * own / own.sum(1)[:, None]
     return Emphasis(
-        on_doubt=least + doubt * doubt / PATCHES,
+        on_absence=least + absence * absence / PATCHES,
         on_credit=(credit - (own > 0.5) * credit.clip(min=0)) / PATCHES,
         on_edges=edges.sum(0) / PATCHES,
-        on_coarse_doubt=blurred(least + coarse / PATCHES, xp.asarray(_PATCHES_IN_BLOCK)),
+        on_coarse_absence=blurred(least + coarse / PATCHES, xp.asarray(_PATCHES_IN_BLOCK)),
         shares=own,
-        manner=xp.asarray(manner(shares)),
+        style_cues=xp.asarray(style_cues(shares)),
     )
 
 
-def colour_emphasis(tuning: Tuning, regions: Mapping[Label, Mask], xp: Any = np) -> Array:
+def colour_emphasis(tuning: Tuning, regions: Mapping[Brush, Mask], xp: Any = np) -> Array:
     """(colours, 64). A colour counts by the square root of its area, so a small boat matters."""
     shares = _shares(regions, BLOCKS)
     return tuning.colour_weight * xp.asarray(shares / np.sqrt(shares.sum(axis=1, keepdims=True)))
 
 
-def _shares(regions: Mapping[Label, Mask], side: int) -> Floats:
+def _shares(regions: Mapping[Brush, Mask], side: int) -> Floats:
     return pool(np.array(list(regions.values())), side).reshape(len(regions), -1)

@@ -1,21 +1,22 @@
 """What a photo's probabilities say for and against the labels and colours of a sketch."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from sketchscape.grids import BLOCKS, PATCHES, Bytes, Mask, pool
+from sketchscape.grids import BLOCKS, PATCHES, Bytes
 from sketchscape.search.tolerant.tuning import Array, Tuning
-from sketchscape.sketching.labels import BUILT_IN, FIRST_TAUGHT_CODE, LABELS, MEMBERSHIP, Label
+from sketchscape.sketching.brushes import Brush, Label
+from sketchscape.sketching.labels import BUILT_IN, MEMBERSHIP
 
 COLOUR_FLOOR = 0.1
-DOUBT_STEPS = 31
-"""So few that the first pass can add up in 16-bit integers, which halves its time."""
+COST_STEPS = 31
+"""The levels of a stored cost. With so few, the first pass can add up in 16-bit integers."""
 
 _SHADOW = BUILT_IN.by_glyph["x"].code
 _MOST_SHADOW = 0.6
-"""About the most that the network gives to shadow, out of the share of what lies in it."""
+"""The most probability that the network moves from a dark thing's own label to shadow."""
 _HAS_SIDES = np.tile(np.pad(np.ones(PATCHES - 2, np.float32), 1), PATCHES)[1:-1]
 
 
@@ -30,29 +31,33 @@ class Evidence(NamedTuple):
     """(photos, built-in labels): how much the user would have had to forget of each."""
 
 
-class Witness:
-    """Gathers the evidence on a sketch's labels, of which the taught ones come last."""
+def label_weights(tuning: Tuning, label: Label, painted: Iterable[Brush], xp: Any = np) -> Array:
+    """(labels,): how far each of a photo's labels counts as one that was painted.
 
-    def __init__(self, tuning: Tuning, painted: Mapping[Label, Mask], xp: Any = np) -> None:
+    Snow passes for mountain, unless the user has told the two apart by painting both.
+    """
+    codes = [brush.code for brush in painted if brush in BUILT_IN]
+    is_painted = xp.asarray(MEMBERSHIP[codes].any(axis=0))
+    return xp.where(is_painted, tuning.credit_if_painted[label.code], tuning.credit[label.code])
+
+
+class EvidenceModel:
+    """Gathers what photos say for and against one sketch."""
+
+    def __init__(self, tuning: Tuning, labels: Array, shares: Array, xp: Any = np) -> None:
+        """Take each painted brush's `label_weights` or zeros, and its share of each patch."""
         self._tuning, self._xp = tuning, xp
-        built_in = [label.code for label in painted if label.code < FIRST_TAUGHT_CODE]
-        named = xp.asarray(MEMBERSHIP[built_in].any(axis=0))
-        # Snow passes for mountain, unless the user has told the two apart.
-        self._credit = xp.where(named, tuning.credit_if_painted, tuning.credit)[built_in]
-        self._salience = tuning.salience * (~named) * (1 - self._credit.sum(0)).clip(min=0)
-        # A taught label, such as a bridge, may be made of any built-in ones and their edges.
-        self._plain = xp.asarray(np.ones(PATCHES**2, np.float32))
-        for label, region in painted.items():
-            if label.code >= FIRST_TAUGHT_CODE:
-                self._plain -= pool(region, PATCHES).ravel()
+        self._salience = tuning.salience * (1 - labels.sum(0)).clip(min=0)
+        # Any other brush, such as a bridge, may be made of any built-in labels and their edges.
+        # So those count for nothing where such a brush is painted, or is found.
+        self._is_other = xp.asarray(labels.sum(1) == 0, dtype=shares.dtype)
+        self._plain = 1 - self._is_other @ shares
 
-    def evidence(self, maps: Array) -> Evidence:
-        """From (photos, planes, 256) probabilities: every built-in label, then the taught ones."""
-        probabilities, taught = maps[:, : len(LABELS)], maps[:, len(LABELS) :]
-        credit = self._xp.concatenate([credit_for(self._credit, probabilities), taught], 1)
-        plain = (self._plain - taught.sum(1)).clip(min=0)
+    def evidence(self, probabilities: Array, credit: Array) -> Evidence:
+        """From (photos, built-in labels, 256) probabilities, and (brushes, photos, 256) maps."""
+        plain = (self._plain - self._xp.tensordot(self._is_other, credit, 1)).clip(min=0)
         return Evidence(
-            credit.swapaxes(0, 1),
+            credit,
             edges(self._tuning.kinds @ probabilities, self._xp) * self._plain,
             (probabilities @ plain[..., None])[..., 0] / PATCHES**2 * self._salience,
         )
@@ -73,9 +78,14 @@ def edges(planes: Array, xp: Any = np) -> Array:
     return change / 2
 
 
-def doubt(credit: Array, floor: Array, xp: Any = np) -> Array:
+def neg_log_prob(credit: Array, floor: Array, xp: Any = np) -> Array:
     """Minus the log of the credit, scaled to run from 0 (borne out) to 1 (no credit)."""
     return xp.log(floor + (1 - floor) * credit) / xp.log(floor)
+
+
+def probability_of(cost: Array, floor: Array) -> Array:
+    """The inverse of `neg_log_prob`."""
+    return (floor**cost - floor) / (1 - floor)
 
 
 def blurred(planes: Array, blur: Array) -> Array:
@@ -85,18 +95,18 @@ def blurred(planes: Array, blur: Array) -> Array:
     return (blur.T @ across).reshape(*planes.shape[:-1], after * after)
 
 
-def coarse_doubt(tuning: Tuning, credit: Array, xp: Any = np) -> Array:
+def coarse_absence(tuning: Tuning, credit: Array, xp: Any = np) -> Array:
     """What the first pass knows of (..., 256) credit: (..., 64)."""
-    return doubt(blurred(credit, tuning.coarse_blur), tuning.floor, xp)
+    return neg_log_prob(blurred(credit, tuning.coarse_blur), tuning.floor, xp)
 
 
-def colour_doubt(tuning: Tuning, colour_maps: Array, xp: Any = np) -> Array:
+def colour_absence(tuning: Tuning, colour_maps: Array, xp: Any = np) -> Array:
     """From (photos, colours, 8, 8) colour maps, 0 to 255, to (photos, colours, 64)."""
     credit = tuning.colour_credit @ colour_maps.reshape(len(colour_maps), -1, BLOCKS**2) / 255
-    return doubt(credit.clip(0, 1), xp.asarray(COLOUR_FLOOR), xp)
+    return neg_log_prob(credit.clip(0, 1), xp.asarray(COLOUR_FLOOR), xp)
 
 
-def as_bytes(shares: Array, top: int = DOUBT_STEPS) -> Bytes:
+def as_bytes(shares: Array, top: int = COST_STEPS) -> Bytes:
     """Store values from 0 to 1 as whole numbers up to `top`."""
     stored: Bytes = np.rint(top * shares.clip(0, 1)).astype(np.uint8)
     return stored

@@ -33,24 +33,25 @@ class Extents:
     def __init__(self, tuning: Tuning, emphasis: Emphasis, xp: Any = np) -> None:
         self._xp = xp
         self._area, self._centre, self._spread = _measure(emphasis.shares[:, None], xp)
-        cues = [emphasis.manner[:, None], 2 * xp.sqrt(self._area), 2 * self._spread]
+        cues = [emphasis.style_cues[:, None], 2 * xp.sqrt(self._area), 2 * self._spread]
         outputs = network(xp.concatenate(cues, -1), tuning.extent_layers)
         self._weights, self._slack = outputs[..., :GAPS] ** 2, outputs[..., GAPS:] ** 2
 
     def cost(self, evidence: Evidence) -> Array:
         """In nats, for each photo."""
         xp, credit, omissions = self._xp, evidence.credit, evidence.omissions
-        # Raised to a power, or a little doubt everywhere would add up to a region.
+        # Credit to the power of 1.5, so that a faint trace all over does not add up to a region.
         area, centre, spread = _measure(credit * xp.sqrt(credit + 1e-6), xp)
         sizes = xp.log(xp.concatenate([area / self._area, spread / self._spread], -1))
         offset = 3 * (centre - self._centre)
         forgotten = xp.stack([xp.amax(omissions, -1), omissions.sum(-1)], -1)
+        scene_offset = (area * offset).sum(0) / area.sum(0)
         gaps = [
-            sizes,
-            -sizes,
-            xp.abs(offset),
-            xp.abs(offset - (area * offset).sum(0) / area.sum(0)),  # less the whole scene's
-            6 * xp.broadcast_to(forgotten, offset.shape),
+            sizes,  # larger, taller or wider than it was drawn
+            -sizes,  # smaller, shorter or narrower
+            xp.abs(offset),  # out of place
+            xp.abs(offset - scene_offset),  # out of place among the other labels
+            6 * xp.broadcast_to(forgotten, offset.shape),  # beside things that were not drawn
         ]
         excess = (xp.concatenate(gaps, -1) - self._slack).clip(min=0)
         return (self._weights * xp.log(1 + excess * excess)).sum((0, 2))

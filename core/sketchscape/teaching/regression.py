@@ -1,4 +1,4 @@
-"""Fitting a head to what the user showed, with the rest of the library as what it is not."""
+"""Fitting a classifier to the network's features, by ridge and logistic regression."""
 
 from collections.abc import Sequence
 
@@ -7,30 +7,28 @@ from sklearn.linear_model import LogisticRegression, Ridge
 
 from sketchscape.grids import PATCHES, Floats, Mask, pool
 from sketchscape.labelling.base import FEATURES, Features
-from sketchscape.storage.packing import unpack_features
+from sketchscape.sketching.sketch import blank_grid
+from sketchscape.storage.lessons import NO, YES, Lesson
+from sketchscape.teaching.classifier import Classifier, directions, standardised
 from sketchscape.teaching.extraction import extract, principal_space
-from sketchscape.teaching.heads import Head, directions
-from sketchscape.teaching.lessons import NO, YES, Lesson
 
 SUSPECTS = 0.05
 """The share of the library's sample that is set aside, as the likeliest to show the label."""
-SCENE_SAY = 1.5
-"""Logits for each standard deviation by which a scene stands out."""
-SCENE_BAR = 1.8
-"""The standard deviations that give even odds."""
+SCENE_SLOPE, SCENE_BAR = 1.5, 1.8
+"""As `standardised` takes them."""
 _SCENE_RIDGE = 20.0
 _PATCH_FREEDOM = 1.0
 _NEGATIVE_PATCHES = 12_000
 
 
-def fit_head(lessons: Sequence[Lesson], background: Features) -> Head:
-    """Fit to the lessons, and to photos that mostly lack the label."""
-    shown = unpack_features([lesson.features for lesson in lessons])
+def fit_classifier(lessons: Sequence[Lesson], shown: Features, background: Features) -> Classifier:
+    """Fit to the lessons' features, and to photos that mostly lack the label."""
     patches, scenes = map(np.concatenate, zip(shown, background, strict=True))
     is_lesson = np.arange(len(scenes)) < len(lessons)
     shows = np.array([lesson.shows for lesson in lessons] + [False] * len(background.scene))
-    is_painted = np.zeros_like(shows)
-    is_painted[is_lesson] = [lesson.strokes is not None for lesson in lessons]
+    is_other = np.append(
+        [lesson.example is False for lesson in lessons], ~is_lesson[len(lessons) :]
+    )
 
     usual = scenes[~shows].mean(axis=0)
     scenes = directions(scenes, usual)
@@ -38,18 +36,13 @@ def fit_head(lessons: Sequence[Lesson], background: Features) -> Head:
     suspicion = scenes @ _scene_weights(scenes, shows, certainty) * ~is_lesson
     certainty[np.argsort(-suspicion)[: int(SUSPECTS * len(background.scene))]] = 0
     scene_weights = _scene_weights(scenes, shows, certainty)
-    # Judge a scene by how far it stands out from the others.
-    others = scenes[~shows] @ scene_weights
-    scale = SCENE_SAY / max(others.std(), 1e-6)
-    scene_bias = -scale * others.mean() - SCENE_SAY * SCENE_BAR
+    scene_weights, scene_bias = standardised(scene_weights, scenes[~shows], SCENE_SLOPE, SCENE_BAR)
 
-    negatives = _sample(patches[~shows & ~is_painted & (certainty > 0)])
-    positives = _painted(lessons, patches, YES) + _extracted(
-        patches[shows & ~is_painted], negatives
-    )
+    negatives = _sample(patches[is_other & ~shows & (certainty > 0)])
+    positives = _painted(lessons, patches, YES) + _extracted(_unplaced(lessons, patches), negatives)
     patch_weights, bias = _patch_weights(positives, _painted(lessons, patches, NO), negatives)
     biases = np.array([bias, scene_bias], np.float32)
-    return Head(patch_weights, usual, scene_weights * np.float32(scale), biases)
+    return Classifier(patch_weights, usual, scene_weights, biases)
 
 
 def _scene_weights(scenes: Floats, shows: Mask, certainty: Floats) -> Floats:
@@ -72,14 +65,25 @@ def _painted(lessons: Sequence[Lesson], photos: Floats, code: int) -> list[Float
     return painted
 
 
-def _extracted(photos: Floats, negatives: Floats) -> list[Floats]:
+def _unplaced(lessons: Sequence[Lesson], photos: Floats) -> list[Floats]:
+    """For each example with no stroke over the thing, the patches that may be it."""
+    unplaced = []
+    for lesson, patches in zip(lessons, photos, strict=False):
+        strokes = blank_grid() if lesson.strokes is None else lesson.strokes
+        if lesson.example and YES not in strokes:
+            denied = pool(strokes == NO, PATCHES)
+            unplaced.append(patches[denied <= max(denied.min(), 0.25)])
+    return unplaced
+
+
+def _extracted(each: list[Floats], negatives: Floats) -> list[Floats]:
     """For each photo that shows the label somewhere, the patches that other photos seldom have."""
-    if not len(photos):
+    if not each:
         return []
-    each = list(photos.reshape(len(photos), -1, FEATURES))
     found = extract(each, negatives, space=principal_space(np.concatenate([*each, negatives])))
     # The rarest cluster is taken even if it fails the thesis's test, for there must be something.
-    chosen = np.split(found.chosen() | (found.clusters == found.ratios.argmin()), len(each))
+    is_chosen = found.chosen() | (found.clusters == found.ratios.argmin())
+    chosen = np.split(is_chosen, np.cumsum([len(patches) for patches in each])[:-1])
     return [patches[mask] for patches, mask in zip(each, chosen, strict=True) if mask.any()]
 
 

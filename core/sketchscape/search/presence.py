@@ -1,0 +1,53 @@
+"""Ranking by whether a photo shows a brush at all, wherever it is."""
+
+import numpy as np
+
+from sketchscape.grids import BLOCKS, Floats
+from sketchscape.search.layers import Batch, Layer
+
+LEFT_OUT_WEIGHT = 30.0
+"""In nats: more than any other term tells good photos apart by."""
+SHOWN = (0.2, 0.6)
+"""A map's peak says that the brush is absent up to the first value, and present from the second."""
+_PEAK_PATCHES = 3
+_WANTED_WEIGHT = 3.0
+
+
+class LeftOutTerm:
+    """Pushes a photo far down if it shows the brush."""
+
+    best, worst = 0.0, LEFT_OUT_WEIGHT / 4
+
+    def __init__(self, layer: Layer) -> None:
+        self._layer = layer
+
+    def rough_costs(self) -> Floats:
+        return self._cost(self._layer.rough_presence())
+
+    def costs(self, photos: Batch) -> Floats:
+        strongest = np.partition(photos.maps(self._layer), -_PEAK_PATCHES)[:, -_PEAK_PATCHES:]
+        return self._cost(strongest.mean(axis=1))
+
+    @staticmethod
+    def _cost(peaks: Floats) -> Floats:
+        # The last term orders the photos that are wholly one or the other.
+        costs: Floats = LEFT_OUT_WEIGHT * np.interp(peaks, SHOWN, (0, 1)).astype(np.float32) + peaks
+        return costs
+
+
+class WantedTerm:
+    """Asks for a brush anywhere: the more of it the better, though a little counts for much."""
+
+    _FLOOR = 0.005
+    best, worst = 0.0, -2 * _WANTED_WEIGHT * float(np.log(_FLOOR))
+
+    def __init__(self, layer: Layer) -> None:
+        self._layer = layer
+
+    def rough_costs(self) -> Floats:
+        return self._layer.rough_costs(np.full(BLOCKS**2, self.worst / BLOCKS**2, np.float32))
+
+    def costs(self, photos: Batch) -> Floats:
+        shares = np.square(photos.maps(self._layer)).mean(axis=1)
+        costs: Floats = -_WANTED_WEIGHT * np.log(shares + self._FLOOR)
+        return costs

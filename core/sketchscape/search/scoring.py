@@ -1,0 +1,85 @@
+"""Adding up the parts of a query. Each part is a term that gives every photo a cost, in nats.
+
+A rough first pass over all photos picks a shortlist, whose costs are then worked out in full.
+"""
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import Protocol
+
+import numpy as np
+
+from sketchscape.grids import Floats, Ints, batches
+from sketchscape.search.catalogue import Catalogue
+from sketchscape.search.layers import Batch
+from sketchscape.search.ranking import Candidates
+
+SHORTLIST = 512
+_SHORTLIST_ONE_IN = 1100
+"""In a vast library the shortlist grows, so that it takes about as long as the first pass."""
+_BATCH = 128
+"""Photos scored at a time, so that their arrays stay in the processor's cache."""
+_HALFWAY, _STEEPNESS = 0.25, 14
+"""The share of the way from the best cost to the worst that scores 0.5, and the slope there."""
+
+
+class Term(Protocol):
+    """One part of a query, such as its sketch or its sentence."""
+
+    best: float
+    """The cost of a photo that is all that this part asks for."""
+    worst: float
+    """The cost of one that has none of it."""
+
+    def rough_costs(self) -> Floats:
+        """The first pass's cost of every photo, by id."""
+        ...
+
+    def costs(self, photos: Batch) -> Floats: ...
+
+
+class FixedTerm:
+    """A term whose first pass is already exact."""
+
+    def __init__(self, costs: Floats, worst: float) -> None:
+        self._costs, self.best, self.worst = costs, 0.0, worst
+
+    def rough_costs(self) -> Floats:
+        return self._costs
+
+    def costs(self, photos: Batch) -> Floats:
+        return self._costs[photos.ids]
+
+
+class Scorer:
+    """The terms of one query, ready to be compared with the photos of a catalogue."""
+
+    def __init__(self, catalogue: Catalogue, terms: Sequence[Term]) -> None:
+        self._catalogue = catalogue
+        self._terms = terms
+
+    def shortlist(self, candidates: Candidates, top: int) -> Ints:
+        """The photos that are worth scoring in full."""
+        length = max(SHORTLIST, 2 * top, self._catalogue.size // _SHORTLIST_ONE_IN)
+        if np.count_nonzero(candidates.allowed) <= length:
+            return np.flatnonzero(candidates.allowed)
+        return candidates.best(-self.rough_costs(), length)
+
+    def rough_costs(self) -> Floats:
+        return reduce(np.add, (term.rough_costs() for term in self._terms))
+
+    def costs(self, ids: Ints) -> Floats:
+        """How unlikely, in nats, each photo makes the query."""
+        some = (Batch(self._catalogue, part) for part in batches(ids, _BATCH))
+        return np.concatenate([self.batch_costs(photos) for photos in some])
+
+    def batch_costs(self, photos: Batch) -> Floats:
+        return reduce(np.add, (term.costs(photos) for term in self._terms))
+
+    def scores(self, costs: Floats) -> Floats:
+        """Map costs to 0..1 with arctan. It is strictly monotonic, so different costs never tie."""
+        best = sum(term.best for term in self._terms)
+        worst = sum(term.worst for term in self._terms)
+        misfit = (costs - np.float32(best)) / np.float32(worst - best)
+        angles: Floats = np.arctan2(np.float32(1 / _STEEPNESS), misfit - np.float32(_HALFWAY))
+        return angles / np.float32(np.pi)

@@ -1,0 +1,48 @@
+"""The query that is on the canvas when the app next opens: `last.sketch`, beside the database."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from sketchscape.errors import SketchscapeError
+from sketchscape.sketching.brushes import Brush, Label, Vocabulary
+from sketchscape.sketching.labels import BUILT_IN
+from sketchscape.sketching.query import Query
+from sketchscape.sketching.text import format_query, read_query
+from sketchscape.textfiles import write_text
+
+_NAME = "last.sketch"
+
+
+def load(folder: Path, vocabulary: Vocabulary) -> Query:
+    """Blank if it cannot be read. A taught label that has gone costs only its own cells."""
+
+    def if_known(brush: Brush) -> Brush | None:
+        return None if isinstance(brush, Label) and brush not in vocabulary else brush
+
+    return _repainted(_read(folder), if_known, vocabulary)
+
+
+def keep(folder: Path, query: Query) -> None:
+    """A failure is passed over, since a library that cannot be written can still be searched."""
+    with suppress(SketchscapeError, OSError):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        write_text(folder / _NAME, format_query(query))
+
+
+def follow_rename(folder: Path, old: Label, new: Label) -> None:
+    query = _read(folder)
+    if old in query.sketch.label_regions():
+        keep(folder, _repainted(query, lambda brush: new if brush == old else brush, BUILT_IN))
+
+
+def _read(folder: Path) -> Query:
+    try:
+        return read_query(folder / _NAME)
+    except SketchscapeError:
+        return Query()
+
+
+def _repainted(query: Query, change: Callable[[Brush], Brush | None], legend: Vocabulary) -> Query:
+    return replace(query, sketch=query.sketch.repainted(change, legend))

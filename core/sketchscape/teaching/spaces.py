@@ -1,0 +1,108 @@
+"""The features that a label can be learnt from: the network's, and the words model's."""
+
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+import numpy as np
+
+from sketchscape.grids import Floats, Ints, Mask
+from sketchscape.labelling import Model, words
+from sketchscape.labelling.base import FEATURES, SCENE_FEATURES, Features
+from sketchscape.labelling.words import adapter
+from sketchscape.storage import embeddings, packing, photos
+from sketchscape.storage.lessons import ModelKind
+
+if TYPE_CHECKING:
+    from sketchscape.pictures import Picture
+
+
+class FeatureSpace(Protocol):
+    """One model's vectors for each patch of a photo, and for the whole scene."""
+
+    @property
+    def kind(self) -> ModelKind: ...
+
+    @property
+    def model(self) -> str:
+        """The id of the model. Vectors by any other mean nothing here."""
+        ...
+
+    @property
+    def sizes(self) -> tuple[int, int]:
+        """The lengths of a patch's vector and of a scene's."""
+        ...
+
+    def load(self, db: sqlite3.Connection, ids: Ints) -> list[bytes | None]:
+        """Each photo's packed features, if it has them."""
+        ...
+
+    def unpack(self, blobs: Sequence[bytes]) -> Features: ...
+
+    def describe(self, picture: "Picture") -> bytes | None:
+        """Run the model and pack its features, unless it is not installed."""
+        ...
+
+
+@dataclass(frozen=True)
+class NetworkSpace:
+    labeller: Model
+    kind: ModelKind = "network"
+    sizes: tuple[int, int] = (FEATURES, SCENE_FEATURES)
+
+    @property
+    def model(self) -> str:
+        return self.labeller.id
+
+    def load(self, db: sqlite3.Connection, ids: Ints) -> list[bytes | None]:
+        return photos.load_packed_features(db, ids, self.model)
+
+    def unpack(self, blobs: Sequence[bytes]) -> Features:
+        return packing.unpack_features(blobs)
+
+    def describe(self, picture: "Picture") -> bytes:
+        features = self.labeller.load().label(picture.pixels).features
+        assert features is not None
+        return packing.pack_features(features)
+
+
+@dataclass(frozen=True)
+class WordsSpace:
+    kind: ModelKind = "words"
+    sizes: tuple[int, int] = (adapter.REGION_SIZE, adapter.WHOLE_SIZE + adapter.REGION_SIZE)
+
+    @property
+    def model(self) -> str:
+        return words.model_id()
+
+    def load(self, db: sqlite3.Connection, ids: Ints) -> list[bytes | None]:
+        return embeddings.load_packed(db, ids, self.model)
+
+    @packing.unpacking()
+    def unpack(self, blobs: Sequence[bytes]) -> Features:
+        whole, regions = adapter.unpack_embeddings(blobs)
+        return Features(regions, self.scene(whole, regions.mean(axis=(1, 2))))
+
+    def describe(self, picture: "Picture") -> bytes | None:
+        return (
+            adapter.pack_embeddings(words.embed_picture(picture)) if words.is_installed() else None
+        )
+
+    @staticmethod
+    def scene(whole: Floats, region: Floats) -> Floats:
+        """Join a whole photo's vector with its regions' mean, which notices smaller things."""
+        return np.concatenate([whole, adapter.unit(region)], axis=-1)
+
+
+def spaces_of(labeller: Model, has_words: bool) -> list[FeatureSpace]:
+    """Those that a library has, the better one last."""
+    spaces: list[FeatureSpace] = [NetworkSpace(labeller)] if labeller.teachable else []
+    return [*spaces, WordsSpace()] if has_words else spaces
+
+
+def load_features(space: FeatureSpace, db: sqlite3.Connection, ids: Ints) -> tuple[Mask, Features]:
+    """Give which photos have features, and the features of those."""
+    blobs = space.load(db, ids)
+    usable = np.array([blob is not None for blob in blobs], bool)
+    return usable, space.unpack([blob for blob in blobs if blob is not None])
