@@ -20,6 +20,8 @@ lint: $(VENV)/.dev  ## Check style, types and layers
 	$(BIN)/mypy --platform darwin core tui
 	$(BIN)/mypy --platform win32 core tui
 	$(BIN)/lint-imports
+	@! git grep -nE '\.execute(many|script)?\(' core tui ':!core/sketchscape/storage' \
+		|| { echo "SQL belongs in storage/." >&2; exit 1; }
 
 wheel-check: $(VENV)/.dev  ## Build the wheel, and run it outside the checkout
 	PYTHON=$(BIN)/python bash .ci/check-wheel

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from sketchscape import Library
+from sketchscape import Label, Library
 from sketchscape.sketching.colours import COLOURS
 from sketchscape_tui.commands.messages import confirm, say
 from sketchscape_tui.commands.options import DryRunOption, LibraryOption, YesOption, path
@@ -38,12 +38,12 @@ def labels(library: LibraryOption = None) -> None:
     """List the labels and colours, with their letters."""
     with Library(library) as photos:
         vocabulary = photos.vocabulary
-        taught = {entry.label: entry for entry in photos.taught()}
+        taught = {entry.label.name: entry for entry in photos.taught()}
     for label in vocabulary.brushes:
         notes = [f"also {alias}" for alias in label.aliases]
-        if label.family:
+        if isinstance(label, Label) and label.family:
             notes.append(f"any of {' '.join(vocabulary[code].glyph for code in label.family)}")
-        if entry := taught.get(label):
+        if entry := taught.get(label.name):
             notes.append(f"taught from {counted(entry.photos, 'photo')}")
         print(printable(f"{label.glyph}  {label.name:<14}  {', '.join(notes)}".rstrip()))
     print("\nColours:", ", ".join(f"{colour.glyph} {colour.name}" for colour in COLOURS))
