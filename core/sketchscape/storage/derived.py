@@ -7,26 +7,24 @@ or deleted takes no scan, and works as well after a backup has been restored.
 """
 
 import json
-import os
 import sqlite3
 import time
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-from sketchscape.atomic import DRAFT_SUFFIX, atomic_write
+from sketchscape.atomic import DRAFT_SUFFIX
 from sketchscape.grids import Ints, Mask, batches
 from sketchscape.storage import rows
 from sketchscape.storage.database import Database
 from sketchscape.storage.packing import unpacking
+from sketchscape.storage.segments import MappedSegment, merge, write_segment
+from sketchscape.storage.segments import Segment as Segment
 
-Segment: TypeAlias = Mapping[str, NDArray[Any]]
-"""Named arrays over some photos, whose rising ids are under "id"."""
 Builder: TypeAlias = Callable[[sqlite3.Connection, Ints], Segment]
 
 SPAN = 16384
@@ -37,8 +35,6 @@ _FOLDER = "derived"
 _BATCH = 256
 _MOST_UNSAVED = 1024
 _DRAFT_SECONDS = 600
-# Each file is given this time, so that any later write to it shows without reading it.
-_SEAL_NS = 10**18
 
 
 class DerivedArrays:
@@ -119,10 +115,10 @@ class _Span:
             kept = [self._unsaved] if self._unsaved else []
             held = [part["id"] for part in kept]
             ids = np.unique(np.concatenate([*held, changed + self._first_id]))
-            self._unsaved = _merged(ids, chain(kept, built))
+            self._unsaved = merge(ids, chain(kept, built))
         else:  # The file is another database's, and has photos that searches would not skip.
             ids = np.flatnonzero(tokens) + self._first_id
-            self._saved, self._unsaved = None, _merged(ids, chain(self.segments, built))
+            self._saved, self._unsaved = None, merge(ids, chain(self.segments, built))
         self._tokens = tokens
 
     def _is_current(self, segment: Segment) -> Mask:
@@ -141,12 +137,11 @@ class _Span:
         """Map the latest file, unless it is mapped already, or is damaged."""
         with suppress(OSError, ValueError, EOFError, LookupError):
             generation, path = max(self._files().items())
-            if generation != self._generation and path.stat().st_mtime_ns == _SEAL_NS:
+            if generation != self._generation:
                 self._adopt(generation, path)
 
     def _adopt(self, generation: int, path: Path) -> None:
-        record = np.asarray(np.load(path, mmap_mode="r"))
-        saved = {name: record[name] for name in record.dtype.names or ()}
+        saved = MappedSegment(path)
         tokens = np.zeros(SPAN, np.int64)
         tokens[saved["id"] - self._first_id] = saved["token"]
         self._generation, self._saved, self._unsaved, self._tokens = generation, saved, None, tokens
@@ -154,9 +149,9 @@ class _Span:
     def _save(self) -> None:
         generation = max([self._generation, *self._files()]) + 1
         ids = np.flatnonzero(self._tokens) + self._first_id
-        if whole := _merged(ids, self.segments):
+        if whole := merge(ids, self.segments):
             path = self._folder / f"{self._number}.{generation}.npy"
-            _write(path, whole)
+            write_segment(path, whole)
             self._adopt(generation, path)
         else:
             self._generation, self._saved, self._unsaved = generation, None, None
@@ -207,41 +202,3 @@ def _are_unlisted(db: sqlite3.Connection, ids: Ints) -> bool:
 
 def _arrays(cursor: sqlite3.Cursor) -> Ints:
     return np.array([json.loads(column) for column in cursor.fetchone()], np.int64)
-
-
-def _merged(ids: Ints, parts: Iterable[Segment]) -> Segment | None:
-    """Gather the photos with some rising ids, holding one part at a time. A later part counts."""
-    if not len(ids):
-        return None
-    whole: dict[str, NDArray[Any]] = {}
-    for part in parts:
-        # The file of an earlier version may have arrays that are no longer built.
-        whole = {name: whole[name] for name in whole if name in part} or {
-            name: np.empty((*array.shape[:-1], len(ids)), array.dtype)
-            for name, array in part.items()
-        }
-        for source, target in _runs(part["id"], ids):
-            for name, array in whole.items():
-                array[..., target] = part[name][..., source]
-    return whole
-
-
-def _runs(source: Ints, target: Ints) -> Iterator[tuple[slice, slice]]:
-    """Where the ids that are in both stand in each. Slices copy far sooner than index arrays."""
-    _, here, there = np.intersect1d(source, target, assume_unique=True, return_indices=True)
-    starts = np.flatnonzero((np.diff(here, prepend=-2) != 1) | (np.diff(there, prepend=-2) != 1))
-    for start, length in zip(starts, np.diff(starts, append=len(here)), strict=True):
-        yield slice(here[start], here[start] + length), slice(there[start], there[start] + length)
-
-
-def _write(path: Path, segment: Segment) -> None:
-    """Write one .npy record with a field for each array, so that it appears whole or not at all."""
-    fields = [(name, array.dtype.str, array.shape) for name, array in segment.items()]
-    path.parent.parent.mkdir(mode=0o700, exist_ok=True)
-    path.parent.mkdir(mode=0o700, exist_ok=True)
-    with atomic_write(path, 0o600) as file:
-        header = {"descr": fields, "fortran_order": False, "shape": ()}
-        np.lib.format.write_array_header_1_0(file, header)
-        for array in segment.values():
-            file.write(array.data)
-    os.utime(path, ns=(_SEAL_NS, _SEAL_NS))
