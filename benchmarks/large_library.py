@@ -1,7 +1,8 @@
 """Write a library of any size, whose photos are recombined from the label maps of real ones.
 
 Each is the top of one photo over the bottom of another, both cropped, bent and perhaps mirrored.
-Its files do not exist, and its thumbnail and features are those of the top photo.
+Its files do not exist, and its thumbnail and features are those of the top photo. Its date,
+camera, place, rating and keywords are drawn at random.
 """
 
 import argparse
@@ -10,6 +11,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -17,55 +19,87 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sketchscape import Library
-from sketchscape.grids import CELLS, Floats, Ints
+from sketchscape.grids import BLOCKS, CELLS, Floats, Ints
+from sketchscape.labelling import words
+from sketchscape.labelling.words import adapter
 from sketchscape.locations import sample_photos
-from sketchscape.storage import folders, packing, photos
+from sketchscape.pictures import open_picture
+from sketchscape.storage import embeddings, folders, listing, packing, photos
 from sketchscape.storage.database import Database
+from sketchscape.storage.details import FileDetails, put_details
 from sketchscape.storage.photos import PhotoRecord
 
 ROOT = b"/generated"
+CAMERAS = ("Apple iPhone 13", "Canon EOS R6", "FUJIFILM X-T4", "NIKON D750", "Google Pixel 7")
+PLACES = (
+    "Siena, Tuscany, Italy",
+    "Zürich, Zurich, Switzerland",
+    "Kyoto, Kyoto, Japan",
+    "Tromsø, Troms, Norway",
+    "Banff, Alberta, Canada",
+    "Porto, Porto, Portugal",
+    "Cusco, Cusco, Peru",
+    "Hobart, Tasmania, Australia",
+)
+KEYWORDS = ("family", "holiday", "birthday", "hiking", "wildlife", "portfolio", "print", "to edit")
 _BATCH = 500
 _TEN_YEARS = 10 * 365 * 86400
 
 
-def generate(folder: Path, count: int, sources: Sequence[Path] = (), *, lean: bool = False) -> None:
-    """Fill a new library. A lean one has no thumbnails or features, which searches never read."""
-    random = np.random.default_rng(0)
+def generate(
+    folder: Path,
+    count: int,
+    sources: Sequence[Path] = (),
+    *,
+    lean: bool = False,
+    with_words: bool = False,
+) -> None:
+    """Fill a new library. A lean one has no thumbnails or features, which sketches never read."""
+    random, details_random = np.random.default_rng(0), np.random.default_rng(1)
     with tempfile.TemporaryDirectory() as scratch:
         with Library(scratch) as real:
             real.index(*sources or [sample_photos()])
         with closing(Database(Path(scratch))) as database, database.reading() as db:
-            originals = _Originals(db, lean)
+            originals = _Originals(db, lean, with_words)
     with closing(Database(folder)) as database:
         for start in range(0, count, _BATCH):
+            size, directory = min(_BATCH, count - start), b"%s/%05d" % (ROOT, start // _BATCH)
+            made = zip(
+                originals.recombined(size, random), _details(size, details_random), strict=True
+            )
             with database.writing() as db:
-                directory = b"%s/%05d" % (ROOT, start // _BATCH)
-                for number, record in enumerate(
-                    originals.recombined(min(_BATCH, count - start), random)
-                ):
-                    place = directory, b"IMG_%04d.jpg" % number
-                    folders.put_file(
-                        db,
-                        place,
-                        ROOT,
-                        folders.FileState(4 << 20, start + number, 0),
-                        photos.add_photo(db, record),
-                    )
+                embeddings.set_words_on(db, with_words)
+                for number, ((record, taken, packed), details) in enumerate(made):
+                    key, photo = (directory, b"IMG_%04d.jpg" % number), photos.add_photo(db, record)
+                    state = folders.FileState(4 << 20, start + number, 0)
+                    folders.put_file(db, key, ROOT, state, photo)
+                    put_details(db, key, FileDetails(taken, "EXIF", *details))
+                    if packed:
+                        embeddings.put_embeddings(db, photo, words.model_id(), packed)
     with Library(folder) as library:
         library.index()  # which has no folder to walk, and saves the derived arrays
 
 
+def _details(
+    count: int, random: np.random.Generator
+) -> Iterator[tuple[str, int, tuple[str, ...], str]]:
+    """A camera, a rating, up to two keywords and a place for each file of one folder."""
+    camera, place = str(random.choice(CAMERAS)), str(random.choice(PLACES))
+    for rating, keywords, first in random.integers((6, 3, len(KEYWORDS)), size=(count, 3)).tolist():
+        yield camera, rating, KEYWORDS[first : first + keywords], place
+
+
 class _Originals:
-    def __init__(self, db: sqlite3.Connection, lean: bool) -> None:
+    def __init__(self, db: sqlite3.Connection, lean: bool, with_words: bool) -> None:
         rows = db.execute(
-            "SELECT id, fingerprint, model, width, height, taken, dated, present, planes,"
+            "SELECT id, fingerprint, model, width, height, present, planes,"
             " label_map, colour_map, miniature, jpeg, packed"
             " FROM photos JOIN probabilities ON id = probabilities.photo"
             " JOIN maps USING (photo) JOIN thumbnails USING (photo) JOIN features USING (photo)"
             " ORDER BY fingerprint"
         ).fetchall()
         ids = np.array([row[0] for row in rows])
-        self._records = [PhotoRecord(*row[1:]) for row in rows]
+        self._records = [PhotoRecord(*row[1:], pixel_hash=row[1]) for row in rows]
         if lean:
             self._records = [
                 replace(record, thumbnail=b"", features=None) for record in self._records
@@ -77,8 +111,16 @@ class _Originals:
             np.moveaxis(photos.load_colour_maps(db, ids), 1, -1).copy(),
             photos.load_miniatures(db, ids),
         ]
+        if with_words:
+            files = listing.files_of(db, ids)
+            seen = [words.embed_picture(open_picture(files[one][0].path)) for one in ids.tolist()]
+            self._wholes = np.array([one.whole for one in seen])
+            self._layers.append(np.array([one.regions for one in seen]))
 
-    def recombined(self, count: int, random: np.random.Generator) -> Iterator[PhotoRecord]:
+    def recombined(
+        self, count: int, random: np.random.Generator
+    ) -> Iterator[tuple[PhotoRecord, datetime, bytes | None]]:
+        """Each photo, when it was taken, and its packed embeddings if there are any."""
         pairs = random.integers(len(self._records), size=(2, count))
         source, rows, columns = _sampling(pairs, random)
         layers = []
@@ -87,20 +129,28 @@ class _Originals:
             step = CELLS // side
             some = np.s_[:, step // 2 :: step, step // 2 :: step]
             layers.append(layer[source[some], rows[some] // step, columns[some] // step])
-        for top, label_map, probabilities, colours, miniature in zip(
-            pairs[0], *layers, strict=True
+        for top, sources, label_map, probabilities, colours, miniature, *regions in zip(
+            pairs[0], source, *layers, strict=True
         ):
             present, planes = packing.pack_probabilities(np.moveaxis(probabilities, -1, 0))
-            yield replace(
+            fingerprint = random.bytes(16)
+            taken = packing.unpack_time(int(1_450_000_000 + random.integers(_TEN_YEARS)))
+            record = replace(
                 self._records[top],
-                fingerprint=random.bytes(16),
-                taken=int(1_450_000_000 + random.integers(_TEN_YEARS)),
+                fingerprint=fingerprint,
+                pixel_hash=fingerprint,
                 present=present,
                 planes=planes,
                 label_map=packing.pack_label_map(label_map),
                 colour_map=np.moveaxis(colours, -1, 0).tobytes(),
                 miniature=miniature.tobytes(),
             )
+            yield record, taken, self._embedded(sources, *regions) if regions else None
+
+    def _embedded(self, sources: Ints, regions: Floats) -> bytes:
+        """The whole photo's vector is a blend of its originals', by the area of each."""
+        whole = self._wholes[sources[::BLOCKS, ::BLOCKS].ravel()].mean(axis=0)
+        return adapter.pack_embeddings(adapter.Embeddings(adapter.unit(whole), regions))
 
 
 def _sampling(pairs: Ints, random: np.random.Generator) -> tuple[Ints, Ints, Ints]:
@@ -136,10 +186,13 @@ def main() -> None:
     parser.add_argument("--photos", type=int, required=True)
     parser.add_argument("--source", type=Path, nargs="+", default=[], help="default: the samples")
     parser.add_argument("--lean", action="store_true", help="leave out thumbnails and features")
+    parser.add_argument("--words", action="store_true", help="needs the words model installed")
     options = parser.parse_args()
     if options.library.exists():
         parser.error(f"{options.library} already exists")
-    generate(options.library, options.photos, options.source, lean=options.lean)
+    generate(
+        options.library, options.photos, options.source, lean=options.lean, with_words=options.words
+    )
 
 
 if __name__ == "__main__":
