@@ -1,7 +1,7 @@
 """Write a library of any size, whose photos are recombined from the label maps of real ones.
 
 Each is the top of one photo over the bottom of another, both cropped, bent and perhaps mirrored.
-Its files do not exist, and its thumbnail and features are those of the top photo. Its date,
+Its files do not exist, and its thumbnail is that of the top photo. Its date,
 camera, place, rating and keywords are drawn at random.
 """
 
@@ -19,8 +19,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sketchscape import Library
-from sketchscape.grids import BLOCKS, CELLS, Floats, Ints
+from sketchscape.grids import CELLS, Floats, Ints
 from sketchscape.labelling import words
+from sketchscape.labelling.base import Features
 from sketchscape.labelling.words import adapter
 from sketchscape.locations import sample_photos
 from sketchscape.pictures import open_picture
@@ -101,21 +102,23 @@ class _Originals:
         ids = np.array([row[0] for row in rows])
         self._records = [PhotoRecord(*row[1:], pixel_hash=row[1]) for row in rows]
         if lean:
-            self._records = [
-                replace(record, thumbnail=b"", features=None) for record in self._records
-            ]
+            self._records = [replace(record, thumbnail=b"") for record in self._records]
         # All are (photos, rows, columns, ...).
-        self._layers: list[NDArray[Any]] = [
-            photos.load_label_maps(db, ids),
-            np.moveaxis(photos.load_probabilities(db, ids), 1, -1).copy(),
-            np.moveaxis(photos.load_colour_maps(db, ids), 1, -1).copy(),
-            photos.load_miniatures(db, ids),
-        ]
+        self._layers: dict[str, NDArray[Any]] = {
+            "labels": photos.load_label_maps(db, ids),
+            "probabilities": np.moveaxis(photos.load_probabilities(db, ids), 1, -1).copy(),
+            "colours": np.moveaxis(photos.load_colour_maps(db, ids), 1, -1).copy(),
+            "miniature": photos.load_miniatures(db, ids),
+        }
+        if not lean:
+            self._layers["patches"], self._scenes = packing.unpack_features(
+                [row[-1] for row in rows]
+            )
         if with_words:
             files = listing.files_of(db, ids)
             seen = [words.embed_picture(open_picture(files[one][0].path)) for one in ids.tolist()]
             self._wholes = np.array([one.whole for one in seen])
-            self._layers.append(np.array([one.regions for one in seen]))
+            self._layers["regions"] = np.array([one.regions for one in seen])
 
     def recombined(
         self, count: int, random: np.random.Generator
@@ -123,34 +126,38 @@ class _Originals:
         """Each photo, when it was taken, and its packed embeddings if there are any."""
         pairs = random.integers(len(self._records), size=(2, count))
         source, rows, columns = _sampling(pairs, random)
-        layers = []
-        for layer in self._layers:
-            side = layer.shape[1]
-            step = CELLS // side
+        layers = {}
+        for name, layer in self._layers.items():
+            step = CELLS // layer.shape[1]
             some = np.s_[:, step // 2 :: step, step // 2 :: step]
-            layers.append(layer[source[some], rows[some] // step, columns[some] // step])
-        for top, sources, label_map, probabilities, colours, miniature, *regions in zip(
-            pairs[0], source, *layers, strict=True
-        ):
-            present, planes = packing.pack_probabilities(np.moveaxis(probabilities, -1, 0))
+            layers[name] = layer[source[some], rows[some] // step, columns[some] // step]
+        for index, pair in enumerate(pairs.T):
+            own = {name: layer[index] for name, layer in layers.items()}
+            # What describes the whole photo is a blend of the two originals', by their areas.
+            top_share = np.float32(np.mean(source[index] == pair[0]))
+            shares = np.array([top_share, 1 - top_share])
+            features = packed = None
+            if "patches" in own:
+                scene = shares @ self._scenes[pair]
+                features = packing.pack_features(Features(own["patches"], scene))
+            if "regions" in own:
+                whole = adapter.unit(shares @ self._wholes[pair])
+                packed = adapter.pack_embeddings(adapter.Embeddings(whole, own["regions"]))
+            present, planes = packing.pack_probabilities(np.moveaxis(own["probabilities"], -1, 0))
             fingerprint = random.bytes(16)
-            taken = packing.unpack_time(int(1_450_000_000 + random.integers(_TEN_YEARS)))
             record = replace(
-                self._records[top],
+                self._records[pair[0]],
                 fingerprint=fingerprint,
                 pixel_hash=fingerprint,
                 present=present,
                 planes=planes,
-                label_map=packing.pack_label_map(label_map),
-                colour_map=np.moveaxis(colours, -1, 0).tobytes(),
-                miniature=miniature.tobytes(),
+                label_map=packing.pack_label_map(own["labels"]),
+                colour_map=np.moveaxis(own["colours"], -1, 0).tobytes(),
+                miniature=own["miniature"].tobytes(),
+                features=features,
             )
-            yield record, taken, self._embedded(sources, *regions) if regions else None
-
-    def _embedded(self, sources: Ints, regions: Floats) -> bytes:
-        """The whole photo's vector is a blend of its originals', by the area of each."""
-        whole = self._wholes[sources[::BLOCKS, ::BLOCKS].ravel()].mean(axis=0)
-        return adapter.pack_embeddings(adapter.Embeddings(adapter.unit(whole), regions))
+            taken = packing.unpack_time(int(1_450_000_000 + random.integers(_TEN_YEARS)))
+            yield record, taken, packed
 
 
 def _sampling(pairs: Ints, random: np.random.Generator) -> tuple[Ints, Ints, Ints]:
