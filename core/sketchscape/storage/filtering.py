@@ -65,7 +65,7 @@ def ranked_files(db: sqlite3.Connection, ids: Ints, selection: Selection, top: i
         [json.dumps(ids.tolist())],
     ).fetchall()
     if selection.files is not None:
-        passes = np.isin([row[0] for row in found], selection.files, kind="table")
+        passes = np.isin(np.array([row[0] for row in found], np.int64), selection.files)
         found = list(compress(found, passes))
     return _first_live(db, (to_photo(row[1:]) for row in found), top)
 
