@@ -34,7 +34,7 @@ def answers_filtered(
     def filtered_tick(self: XTermParser) -> Iterable[Message]:
         return [*filtered(self, ""), *tick(self)]
 
-    XTermParser.feed, XTermParser.tick = filtered_feed, filtered_tick  # type: ignore[method-assign]
+    XTermParser.feed, XTermParser.tick = filtered_feed, filtered_tick  # type: ignore[method-assign, assignment]
     try:
         yield
     finally:

@@ -1,6 +1,5 @@
 """Sharper pictures than the library's thumbnails, from the originals that are at hand."""
 
-import os
 import threading
 import time
 from collections.abc import Sequence
@@ -18,10 +17,11 @@ def read_original(photo: Photo, side: int) -> "Image | None":
 
     On a dead disk it can block for ever, so call it from a daemon thread.
     """
+    from sketchscape.indexing.filesystem import is_placeholder
     from sketchscape.pictures import open_picture
 
     try:
-        if photo.offline or not os.path.exists(photo.path):
+        if photo.offline or is_placeholder(photo.path):
             return None
         shorter = -(-side * min(photo.width, photo.height) // max(photo.width, photo.height))
         image = open_picture(photo.path, shorter).image

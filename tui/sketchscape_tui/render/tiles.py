@@ -1,13 +1,12 @@
 """Ranked thumbnails with their captions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
 from typing import TYPE_CHECKING
 
 from rich.cells import cell_len, set_cell_size
 from rich.color import Color
-from rich.console import Console, ConsoleOptions, RenderResult
 from rich.segment import Segment
 from rich.style import Style
 
@@ -86,30 +85,3 @@ def placeholder_lines(
     texts, colour = graphics.placeholders(number, columns, rows)
     style = Style.from_color(Color.from_ansi(colour), blank.bgcolor if blank else None)
     return [[Segment(text, style)] for text in texts]
-
-
-@dataclass(frozen=True)
-class TileGrid:
-    """A Rich renderable: as many thumbnails a row as the console has room for."""
-
-    tiles: Sequence[tuple["Image", Caption]]
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        terminal = TerminalCapabilities(256)
-        across = max(1, (options.max_width + GAP) // (24 + GAP))
-        columns = min(36, (options.max_width + GAP) // across - GAP)
-        for start in range(0, len(self.tiles), across):
-            row = self.tiles[start : start + across]
-            rows = max(fit(image.size, columns, columns * 3 // 8)[1] for image, _ in row)
-            tiles = [
-                [
-                    *framed(image, columns, rows, terminal),
-                    caption.line(columns, terminal, Style(bold=True), Style.null()),
-                ]
-                for image, caption in row
-            ]
-            if start:
-                yield Segment.line()
-            for line in side_by_side(tiles, Segment(" " * GAP)):
-                yield from line
-                yield Segment.line()

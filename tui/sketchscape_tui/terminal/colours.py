@@ -43,6 +43,8 @@ def style(colours: int, foreground: int, background: int) -> Style:
     """The style for two colour numbers, in a terminal with that many colours."""
     if not colours:
         return Style.null()
-    if colours == TRUECOLOUR:
-        return Style.from_color(*(Color.from_rgb(*n.to_bytes(3)) for n in (foreground, background)))
-    return Style.from_color(Color.from_ansi(foreground), Color.from_ansi(background))
+    ink, paper = (
+        Color.from_rgb(*number.to_bytes(3)) if colours == TRUECOLOUR else Color.from_ansi(number)
+        for number in (foreground, background)
+    )
+    return Style.from_color(None if foreground == background else ink, paper)  # fewer bytes

@@ -36,6 +36,7 @@ def copy(text: str) -> bool:
     if is_remote():
         return False
     try:
+        text.encode()  # a clipboard cannot hold a name that is not Unicode
         pyperclip.copy(text)
         return bool(pyperclip.paste() == text)  # the helper programs can fail in silence
     except (pyperclip.PyperclipException, OSError, UnicodeError):

@@ -99,6 +99,10 @@ class Evidence:
         passthrough = bool(pixels and self.client and not is_native)
         return replace(terminal, glyphs=self._glyphs(), pixels=pixels, passthrough=passthrough)
 
+    @property
+    def _is_multiplexed(self) -> bool:
+        return bool(multiplexer()) or self.answers.name.startswith("tmux")
+
     def _colours(self) -> int:
         if self.client:
             # Without RGB tmux would convert truecolor itself, and lose the hue of dark colours.
@@ -121,7 +125,7 @@ class Evidence:
 
     def _glyphs(self) -> Pictures:
         # A multiplexer drops the characters that its system's tables are too old to have.
-        known = [] if multiplexer() else self._known()
+        known = [] if self._is_multiplexed else self._known()
         return next((kind for kind in known if not kind.is_pixels), Pictures.BLOCKS)
 
     def _pixels(self) -> Pictures | None:
@@ -132,7 +136,7 @@ class Evidence:
                 return Pictures.SIXEL
             if not self.client.allows_passthrough:
                 return None
-        elif multiplexer():
+        elif self._is_multiplexed:
             return None  # the terminal beyond it is unknown
         else:
             has_sixel = self.answers.sixel

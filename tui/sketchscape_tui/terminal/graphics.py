@@ -43,7 +43,9 @@ def encode(
     from PIL import ImageOps
 
     width, height = columns * terminal.cell_size[0], rows * terminal.cell_size[1]
-    if terminal.pixels != Pictures.SIXEL:  # the terminal scales these, so send no more than needed
+    if terminal.pixels == Pictures.SIXEL:  # Konsole spills a partial band into the row below
+        height = max(6, height - height % 6)
+    else:  # the terminal scales these, so send no more than is needed
         finest = 20 * rows / height if is_remote() else 1
         scale = min(1, finest, image.height / height)
         width, height = max(1, round(width * scale)), max(1, round(height * scale))
@@ -52,7 +54,7 @@ def encode(
         return _kitty(image, columns, rows, number, terminal)
     if terminal.pixels == Pictures.ITERM:
         return _iterm(image, columns, rows)
-    return _sixel(image, 256)
+    return _sixel(image, 255)
 
 
 def placed(picture: str, x: int, y: int, pane: tmux.Pane | None = None) -> str:
@@ -136,13 +138,15 @@ def _with_palette(image: "Image", colours: int) -> "Image":
 
 def _sixel(image: "Image", colours: int) -> str:
     indexed = _with_palette(image, colours)
-    percents = (np.reshape(indexed.getpalette() or [], (-1, 3)) / 2.55).round().astype(int)
+    # Register 0 is the background, with which tmux pads a picture to whole characters.
+    rgb = np.reshape([0, 0, 0, *(indexed.getpalette() or [])], (-1, 3))
+    percents = (rgb / 2.55).round().astype(int)
     registers = "".join(f"#{n};2;{r};{g};{b}" for n, (r, g, b) in enumerate(percents.tolist()))
-    pixels = np.asarray(indexed)
+    pixels = np.asarray(indexed) + 1
     bands = "-".join(_sixel_band(pixels[top : top + 6]) for top in range(0, len(pixels), 6))
     if len(bands) > _MAX_SEQUENCE and colours > 16:
         return _sixel(image, colours // 2)
-    # Mode 1 leaves unset pixels alone, so the last band paints nothing below the picture.
+    # Mode 1 spares the terminal from filling in a background first.
     return f'\x1bP0;1q"1;1;{image.width};{image.height}{registers}{bands}\x1b\\'
 
 
