@@ -1,6 +1,8 @@
 import shutil
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -9,6 +11,7 @@ import pytest
 from sketchscape import (
     Library,
     LibraryError,
+    Query,
     QueryError,
     format_sketch,
     parse_layout,
@@ -211,3 +214,43 @@ def test_a_refresh_with_nothing_to_refit_does_not_load_scikit_learn(own_samples)
     modules = subprocess.check_output([sys.executable, "-c", code, own_samples.folder]).split()
     assert b"sketchscape.indexing.run" in modules
     assert b"sklearn" not in modules
+
+
+def test_a_not_this_stroke_leaves_a_folders_example_an_example(own_samples, windmills):
+    label = own_samples.teach("mill", windmills)
+    before = search(own_samples, "mill")
+    example = next(match.photo for match in before if match.path.stem == "windmill-1")
+    corner = NOWHERE.copy()
+    corner[:6, :6] = True
+    own_samples.teach_strokes("mill", example, NOWHERE, corner)
+    assert own_samples.found(label, example).any()
+    own_samples.teach_strokes("mill", example, NOWHERE, NOWHERE)
+    assert [(entry.photos, entry.strokes) for entry in own_samples.taught()] == [(4, 0)]
+    assert search(own_samples, "mill") == before
+
+
+def test_a_rename_is_followed_by_the_last_sketch_and_a_removal_costs_only_its_cells(own_samples):
+    old = own_samples.teach_strokes("pony", own_samples.newest()[0].photo, MIDDLE, NOWHERE)
+    own_samples.keep_last_query(Query(parse_layout("sky / pony", own_samples.vocabulary), "dusk"))
+    assert own_samples.rename_label("pony", "foal").serial == old.serial
+    renamed = parse_layout("sky / foal", own_samples.vocabulary)
+    assert own_samples.last_query() == Query(renamed, "dusk")
+    own_samples.remove_label("foal")
+    new = own_samples.teach_strokes("mill", own_samples.newest()[0].photo, MIDDLE, NOWHERE)
+    assert (new.code, new.serial == old.serial) == (old.code, False)
+    assert own_samples.last_query().sketch == parse_layout("sky / .")
+
+
+def test_a_removed_photo_leaves_its_lesson_but_not_its_thumbnail(folder_of, tmp_path):
+    private = folder_of("private", "windmill-1")
+    with Library(tmp_path / "library") as library:
+        library.index(folder_of("photos", "horse petra fog dam-1 windmill-2"), private, jobs=1)
+        library.teach_strokes("mill", library.photo(private / "windmill-1.jpg"), MIDDLE, NOWHERE)
+        with closing(sqlite3.connect(library.folder / "library.db")) as db:
+            [(jpeg,)] = db.execute("SELECT jpeg FROM lessons").fetchall()
+        library.remove_folder(private)
+        assert not any(
+            jpeg[-200:-140] in p.read_bytes() for p in library.folder.glob("library.db*")
+        )
+        library.teach_strokes("mill", library.photo(tmp_path / "photos/fog.jpg"), NOWHERE, MIDDLE)
+        assert search(library, "mill")[0].path.stem == "windmill-2"
