@@ -28,10 +28,11 @@ from sketchscape.storage.segments import Segment as Segment
 Builder: TypeAlias = Callable[[sqlite3.Connection, Ints], Segment]
 
 SPAN = 16384
-"""The ids in one file: a multiple of `_BLOCK`."""
-_BLOCK = 256
-_TOKEN_MASK = (1 << 48) - 1  # This and _BLOCK are those of the `checksums` table.
-_FOLDER = "derived"
+"""The ids in one file: a multiple of `BLOCK`."""
+BLOCK = 256
+"""The ids under one checksum. It and `_TOKEN_MASK` are those of the `checksums` table."""
+FOLDER = "derived"
+_TOKEN_MASK = (1 << 48) - 1
 _BATCH = 256
 _MOST_UNSAVED = 1024
 _DRAFT_SECONDS = 600
@@ -43,7 +44,7 @@ class DerivedArrays:
     def __init__(self, database: Database, name: str, build: Builder) -> None:
         self._database = database
         self._build = build
-        self._folder = database.folder / _FOLDER / name
+        self._folder = database.folder / FOLDER / name
         self._spans: dict[int, _Span] = {}
 
     def refresh(self, *, save: bool = False) -> list[Segment]:
@@ -53,7 +54,7 @@ class DerivedArrays:
         changed may be in two segments, of which the later one counts.
         """
         with self._database.reading() as db:
-            checksums = _checksums(db)
+            checksums = load_checksums(db)
             for number, expected in enumerate(checksums):
                 if number not in self._spans:
                     self._spans[number] = _Span(self._folder, number)
@@ -96,13 +97,13 @@ class _Span:
             self._delete_earlier()
 
     def _outdated_blocks(self, checksums: Ints) -> Ints:
-        held = (self._tokens & _TOKEN_MASK).reshape(-1, _BLOCK).sum(axis=1)
+        held = (self._tokens & _TOKEN_MASK).reshape(-1, BLOCK).sum(axis=1)
         return np.flatnonzero(held != checksums)
 
     def _catch_up(self, db: sqlite3.Connection, build: Builder, blocks: Ints) -> None:
         tokens = self._tokens.copy()
-        tokens.reshape(-1, _BLOCK)[blocks] = 0
-        ids, stored = _tokens_in(db, self._first_id + blocks * _BLOCK)
+        tokens.reshape(-1, BLOCK)[blocks] = 0
+        ids, stored = _tokens_in(db, self._first_id + blocks * BLOCK)
         tokens[ids - self._first_id] = stored
         changed = np.flatnonzero((tokens != self._tokens) & (tokens != 0))
         # The tokens were read first, so a photo that changes meanwhile is built again next time.
@@ -166,7 +167,7 @@ class _Span:
 
 def delete_others(database: Database, names: Container[str]) -> None:
     """Delete the arrays that go by any other name, and the drafts that a killed process left."""
-    for path in database.folder.glob(f"{_FOLDER}/*/*"):
+    for path in database.folder.glob(f"{FOLDER}/*/*"):
         with suppress(OSError):
             is_draft = path.suffix == DRAFT_SUFFIX
             is_abandoned = is_draft and time.time() - path.stat().st_mtime > _DRAFT_SECONDS
@@ -176,12 +177,12 @@ def delete_others(database: Database, names: Container[str]) -> None:
 
 
 @unpacking()
-def _checksums(db: sqlite3.Connection) -> Ints:
+def load_checksums(db: sqlite3.Connection) -> Ints:
     """Give (spans, blocks in a span)."""
     query = "SELECT json_group_array(block), json_group_array(total) FROM checksums"
     blocks, totals = _arrays(db.execute(query))
-    spans = blocks.max(initial=-1) * _BLOCK // SPAN + 1
-    checksums = np.zeros((spans, SPAN // _BLOCK), np.int64)
+    spans = blocks.max(initial=-1) * BLOCK // SPAN + 1
+    checksums = np.zeros((spans, SPAN // BLOCK), np.int64)
     checksums.flat[blocks] = totals
     return checksums
 
@@ -193,7 +194,7 @@ def _tokens_in(db: sqlite3.Connection, first_ids: Ints) -> Ints:
         "SELECT json_group_array(photos.id), json_group_array(token) FROM json_each(?) AS first"
         " CROSS JOIN photos ON photos.id BETWEEN first.value AND first.value + ?"
     )
-    return _arrays(db.execute(query, (json.dumps(first_ids.tolist()), _BLOCK - 1)))
+    return _arrays(db.execute(query, (json.dumps(first_ids.tolist()), BLOCK - 1)))
 
 
 def _are_unlisted(db: sqlite3.Connection, ids: Ints) -> bool:

@@ -2,8 +2,6 @@
 
 import json
 import sqlite3
-import time
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,19 +12,8 @@ from sketchscape.labelling.base import Features
 from sketchscape.results import Photo
 from sketchscape.sketching import colours
 from sketchscape.storage import packing, pictures, rows
-from sketchscape.storage.database import Database
 
 THUMBNAIL_SIZE = 128
-
-_PROBABILITIES = """
-    FROM json_each(?) AS wanted
-    LEFT JOIN improved_probabilities AS improved ON improved.photo = wanted.value
-    LEFT JOIN probabilities AS own ON own.photo = iif(improved.photo IS NULL, wanted.value, NULL)
-"""
-_READERS = 8
-_SAMPLE = 12
-_CACHED_SECONDS = 40e-6
-"""A row that is in the file cache takes far less than this, and one on any disk takes more."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,31 +113,22 @@ def load_fingerprints(db: sqlite3.Connection, ids: Ints) -> list[bytes]:
 
 
 def load_probabilities(db: sqlite3.Connection, ids: Ints) -> Floats:
-    """Give (photos, labels, 16, 16): those that the words model improved, where there are any."""
-    found = db.execute(
-        "SELECT coalesce(improved.present, own.present, 0),"
-        f" coalesce(improved.planes, own.planes, x'') {_PROBABILITIES}",
+    """Give (photos, labels, 16, 16)."""
+    return packing.unpack_probabilities(load_packed_probabilities(db, ids))
+
+
+def load_packed_probabilities(db: sqlite3.Connection, ids: Ints) -> list[tuple[int, bytes]]:
+    """Those that the words model improved, where there are any, and else the labeller's."""
+    return db.execute(
+        """
+        SELECT coalesce(improved.present, own.present, 0),
+            coalesce(improved.planes, own.planes, x'')
+        FROM json_each(?) AS wanted
+        LEFT JOIN improved_probabilities AS improved ON improved.photo = wanted.value
+        LEFT JOIN probabilities AS own ON own.photo = iif(improved.photo, NULL, wanted.value)
+        """,
         [json.dumps(ids.tolist())],
-    )
-    return packing.unpack_probabilities(found.fetchall())
-
-
-def prefetch_probabilities(database: Database, ids: Ints) -> None:
-    """Bring a shortlist's rows into the file cache, if a sample shows that they are not there.
-
-    Each row costs a few scattered reads, which a disk serves far sooner several at a time.
-    """
-
-    def touch(some: Ints) -> float:
-        with database.reading() as db:
-            start = time.perf_counter()
-            last_byte = "sum(length(substr(coalesce(improved.planes, own.planes), -1)))"
-            db.execute(f"SELECT {last_byte} {_PROBABILITIES}", [json.dumps(some.tolist())])
-            return time.perf_counter() - start
-
-    if len(ids) > _SAMPLE * _READERS and touch(ids[-_SAMPLE:]) > _SAMPLE * _CACHED_SECONDS:
-        with ThreadPoolExecutor(_READERS) as readers:
-            list(readers.map(touch, np.array_split(np.sort(ids), _READERS)))
+    ).fetchall()
 
 
 def load_label_maps(db: sqlite3.Connection, ids: Ints) -> Bytes:

@@ -4,8 +4,9 @@ import mmap
 import os
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, BinaryIO, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,8 +27,7 @@ class MappedSegment(dict[str, NDArray[Any]]):
 
     def __init__(self, path: Path) -> None:
         with path.open("rb") as file:
-            if os.fstat(file.fileno()).st_mtime_ns != _SEAL_NS:
-                raise ValueError(f"{path} has been changed")
+            check_seal(file)
             np.lib.format.read_magic(file)
             *_, fields = np.lib.format.read_array_header_1_0(file)
             self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
@@ -94,13 +94,26 @@ def _runs(source: Ints, target: Ints) -> Iterator[tuple[slice, slice]]:
 
 
 def write_segment(path: Path, segment: Segment) -> None:
-    """Write one .npy record with a field for each array, so that it appears whole or not at all."""
+    """Write one .npy record with a field for each array."""
     fields = [(name, array.dtype.str, array.shape) for name, array in segment.items()]
-    path.parent.parent.mkdir(mode=0o700, exist_ok=True)
-    path.parent.mkdir(mode=0o700, exist_ok=True)
-    with atomic_write(path, 0o600) as file:
+    with sealed_write(path) as file:
         header = {"descr": fields, "fortran_order": False, "shape": ()}
         np.lib.format.write_array_header_1_0(file, header)
         for array in segment.values():
             file.write(array.data)
+
+
+@contextmanager
+def sealed_write(path: Path) -> Iterator[BinaryIO]:
+    """Write a private file of derived/, whole or not at all, for `check_seal` to accept."""
+    path.parent.parent.mkdir(mode=0o700, exist_ok=True)
+    path.parent.mkdir(mode=0o700, exist_ok=True)
+    with atomic_write(path, 0o600) as file:
+        yield file
     os.utime(path, ns=(_SEAL_NS, _SEAL_NS))
+
+
+def check_seal(file: BinaryIO) -> None:
+    """Raise ValueError if anything has written to a file since `sealed_write`."""
+    if os.fstat(file.fileno()).st_mtime_ns != _SEAL_NS:
+        raise ValueError(f"{file.name} has been changed")
