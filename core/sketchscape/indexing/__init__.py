@@ -1,5 +1,11 @@
 """Keeping a library in step with its folders.
 
-A run walks the folders (`walking`), compares them with the library (`survey`), reads what is new
-(`reading`) with the help of other processes (`pool`, `worker`), and stores it (`recording`).
+`run` leads one run of indexing through these steps:
+
+1. `plan` registers the folders and their excludes.
+2. `walking` lists them, leaving out what `excludes`, `hidden` and `ignored` name.
+3. `comparison` sets the listings against the library, and `relocation` follows a moved folder.
+4. `pipeline` reads what is new or changed. It hands `tasks` to a `pool` of `worker` processes.
+5. `writer` stores the outcomes, and `removal` drops what has gone.
+6. `embedding` gives words to the photos that lack them.
 """

@@ -1,9 +1,9 @@
 """From a decoded picture to all that a library stores of it."""
 
 import io
-from datetime import datetime
 
 import numpy as np
+import xxhash
 from PIL.Image import Image, Resampling
 
 from sketchscape.grids import BLOCKS, PATCHES, Bytes
@@ -14,9 +14,7 @@ from sketchscape.storage import packing
 from sketchscape.storage.photos import THUMBNAIL_SIZE, PhotoRecord
 
 
-def describe(
-    picture: Picture, model: Model, fingerprint: bytes, modified: datetime
-) -> PhotoRecord:
+def describe(picture: Picture, model: Model, fingerprint: bytes) -> PhotoRecord:
     """Label a picture and pack all that searching, showing and teaching need of it."""
     labelling = model.load().label(picture.pixels)
     present, planes = packing.pack_probabilities(labelling.probabilities)
@@ -28,8 +26,6 @@ def describe(
         model=model.id,
         width=picture.width,
         height=picture.height,
-        taken=packing.pack_time(picture.taken or modified),
-        dated=picture.taken is not None,
         present=present,
         planes=planes,
         label_map=packing.pack_label_map(labelling.label_map),
@@ -37,6 +33,7 @@ def describe(
         miniature=_averaged(small, BLOCKS).tobytes(),
         thumbnail=jpeg.getvalue(),
         features=None if labelling.features is None else packing.pack_features(labelling.features),
+        pixel_hash=xxhash.xxh3_128_digest(picture.image.tobytes()),
     )
 
 

@@ -1,9 +1,11 @@
-"""What the platforms' file systems say in different ways: cloud placeholders and links."""
+"""Questions to the file system that platforms answer differently: placeholders, links, devices."""
 
 import errno
 import os
 import stat
 import sys
+
+from sketchscape.storage.places import lineage
 
 _WINDOWS_OFFLINE = 0x1000
 _WINDOWS_RECALL_ON_OPEN = 0x40000
@@ -60,3 +62,17 @@ def is_link(entry: os.DirEntry[bytes]) -> bool:
     if os.name != "nt":
         return False
     return getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0) == _WINDOWS_JUNCTION
+
+
+def nearest_existing(path: bytes) -> bytes | None:
+    """The first of a path and its parents that is there. None on a drive that is unplugged."""
+    return next(filter(os.path.exists, lineage(path)), None)
+
+
+def is_on_device(missing: bytes, existing: bytes) -> bool:
+    """Whether one path can have been renamed to another, which works only within a device."""
+    try:
+        parent = nearest_existing(missing)
+        return parent is not None and os.stat(parent).st_dev == os.stat(existing).st_dev
+    except OSError:
+        return False

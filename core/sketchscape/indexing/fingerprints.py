@@ -6,6 +6,7 @@ from collections.abc import Callable
 import xxhash
 
 _CHUNK = 1 << 18
+_HASH_BYTES = 16
 
 
 def fingerprint_of(
@@ -19,3 +20,21 @@ def fingerprint_of(
                 raise InterruptedError
             digest.update(chunk)
     return digest.digest()
+
+
+def content_hash(fingerprint: bytes) -> bytes:
+    return fingerprint[:_HASH_BYTES]
+
+
+def with_orientation(content: bytes, embedded: int | None, sidecar: int | None) -> bytes:
+    """A file that its sidecar turns is another photo: the sidecar's EXIF code ends its fingerprint.
+
+    >>> with_orientation(b"hash", None, 1), with_orientation(b"hash", 1, 6)
+    (b'hash', b'hash\\x06')
+    """
+    return content if sidecar in (None, embedded or 1) else content + bytes([sidecar or 1])
+
+
+def orientation_of(fingerprint: bytes) -> int | None:
+    """The EXIF code by which a sidecar turned the photo, if one did."""
+    return next(iter(fingerprint[_HASH_BYTES:]), None)

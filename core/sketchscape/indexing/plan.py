@@ -6,30 +6,44 @@ import stat
 from collections.abc import Iterable
 
 from sketchscape.errors import LibraryError
+from sketchscape.indexing import excludes as globs
+from sketchscape.indexing.options import IndexOptions
 from sketchscape.labelling import DEFAULT_LABELLER, Model, model_named
+from sketchscape.storage import excludes, folders
 from sketchscape.storage.database import Database
-from sketchscape.storage.folders import OUTDATED, is_within, known_folders, nearest, put_folder
-from sketchscape.storage.listing import has_files, labeller_of
-from sketchscape.storage.places import real_path
+from sketchscape.storage.listing import has_files, labeller_of, set_labeller
+from sketchscape.storage.places import known_name, nearest, real_path
 
 
-def resolve_folders(database: Database, folders: Iterable[str | os.PathLike[str]]) -> list[bytes]:
-    """Check that each is a folder. One that the library knows may be out of reach."""
-    with database.reading() as db:
-        known = known_folders(db)
+def resolve_folders(
+    database: Database, named: Iterable[str | os.PathLike[str]], options: IndexOptions
+) -> list[bytes]:
+    """The real path of each folder. One that the library knows may be out of reach."""
+    if options.refresh_only:
+        return list(map(os.fsencode, named))
     paths = []
-    for folder in folders:
-        paths.append(path := real_path(folder))
-        try:
-            if not os.fspath(folder):  # An unset shell variable must not mean the current folder.
-                raise LibraryError("a folder's name cannot be empty")
-            if path not in known and not stat.S_ISDIR(os.stat(path).st_mode):
-                raise LibraryError(f"{os.fspath(folder)}: not a folder")
-        except FileNotFoundError as error:
-            raise LibraryError(f"{os.fspath(folder)}: no such folder") from error
-        except OSError as error:
-            raise LibraryError(f"{os.fspath(folder)}: {error.strerror}") from error
+    with database.reading() as db:
+        known = folders.known_folders(db)
+        for folder in named:
+            is_offline = os.fspath(folder) and not os.path.isdir(real_path(folder))
+            name = known_name(db, folder) if is_offline else None
+            paths.append(name if name in known and name else existing_folder(folder))
     return paths
+
+
+def existing_folder(folder: str | os.PathLike[str]) -> bytes:
+    """The real path of a folder. Raises LibraryError if it is none."""
+    if not os.fspath(folder):  # An unset shell variable must not mean the current folder.
+        raise LibraryError("a folder's name cannot be empty")
+    path = real_path(folder)
+    try:
+        if not stat.S_ISDIR(os.stat(path).st_mode):
+            raise LibraryError(f"{os.fspath(folder)}: not a folder")
+    except FileNotFoundError as error:
+        raise LibraryError(f"{os.fspath(folder)}: no such folder") from error
+    except OSError as error:
+        raise LibraryError(f"{os.fspath(folder)}: {error.strerror}") from error
+    return path
 
 
 def choose_model(database: Database, labeller: str | None, relabel: bool) -> Model:
@@ -46,43 +60,38 @@ def choose_model(database: Database, labeller: str | None, relabel: bool) -> Mod
 
 
 def register(
-    database: Database, named: list[bytes], exclude: Iterable[str], clear: bool, model: Model
+    database: Database, named: list[bytes], options: IndexOptions, model: Model
 ) -> list[bytes]:
-    """Remember the folders, their excludes and the labeller, and give the folders to walk."""
+    """Remember the folders, their excludes and the labeller. Give the folders to walk."""
     with database.reading() as db:
-        known = known_folders(db)
-        labeller = labeller_of(db)
-        query = f"SELECT 1 FROM files WHERE {OUTDATED} AND +stamp NOT NULL"
-        has_outdated = db.execute(query, {"model": model.id}).fetchone()
-    globs = [_tidy(glob, {*known, *named}) for glob in exclude if glob]
-    wanted = known | {
-        path: list(dict.fromkeys(globs if clear else known.get(path, []) + globs))
-        for path in named or known
-    }
-    if wanted != known or labeller != model.name or has_outdated:
+        known = folders.known_folders(db)
+        relabel = labeller_of(db) != model.name or folders.count_outdated(
+            db, model.id, unmarked=True
+        )
+    added = [] if options.refresh_only else named
+    indexed = {*known, *added}
+    patterns = [globs.normalise(pattern, indexed) for pattern in options.globs]
+    if relabel or patterns or options.clear_excludes or indexed != known.keys():
         with database.writing() as db:
-            for path, excludes in wanted.items():
-                put_folder(db, path, excludes)
-            _use_model(db, model)
-    if not named or labeller != model.name or has_outdated:
-        return sorted(wanted)
-    return sorted(path for path in wanted if any(is_within(path, folder) for folder in named))
+            if options.clear_excludes:
+                _clear_excludes(db, named, indexed)
+            for path in added or known:
+                folders.put_folder(db, path)
+                excludes.add_patterns(db, path, patterns)
+            set_labeller(db, model.name)
+            folders.mark_outdated(db, model.id)
+    return folders_within(database, indexed if relabel or not named else named)
 
 
-def _use_model(db: sqlite3.Connection, model: Model) -> None:
-    db.execute("UPDATE state SET labeller = ?", [model.name])
-    db.execute(f"UPDATE files SET stamp = NULL WHERE {OUTDATED}", {"model": model.id})
+def folders_within(database: Database, outer: Iterable[bytes]) -> list[bytes]:
+    """The indexed folders that are among some folders, or inside them."""
+    among = set(outer)
+    with database.reading() as db:
+        return [path for path in folders.known_folders(db) if nearest(path, among)]
 
 
-def _tidy(glob: str, folders: set[bytes]) -> str:
-    """Make a glob of what a shell's completion gives.
-
-    >>> _tidy("./old/", set())
-    'old'
-    """
-    glob = os.path.normpath(os.path.expanduser(glob))
-    parent, name = os.path.split(glob)
-    # A path to somewhere in an indexed folder means that very place, by its real name.
-    if os.path.isdir(parent) and nearest(real_path(parent), folders):
-        return os.path.join(os.path.realpath(parent), name)
-    return glob
+def _clear_excludes(db: sqlite3.Connection, named: list[bytes], indexed: set[bytes]) -> None:
+    having = {*excludes.load_patterns(db), *(one.folder for one in excludes.load_hidden(db))}
+    owners = (owner for root in named for owner in globs.owners(root, having, indexed))
+    for owner in owners if named else having:
+        excludes.clear(db, owner)

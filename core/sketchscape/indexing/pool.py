@@ -8,15 +8,27 @@ import pickle
 import subprocess
 import sys
 import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from typing import Any
+from itertools import islice
+from typing import Any, Self, TypeVar
+
+import psutil
 
 from sketchscape.errors import LibraryError
-from sketchscape.indexing.worker import Failure, Request
-from sketchscape.labelling import Model
-from sketchscape.storage.photos import PhotoRecord
+from sketchscape.indexing.tasks import Models
+from sketchscape.indexing.worker import Failure
 
-_START_SECONDS = 300
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+HANG_SECONDS = 60.0
+"""How long a decoder may take, and as long again for each 100 MB of the file."""
+_LOAD_SECONDS = 300
+_PAUSE_SECONDS = 0.1
+_AHEAD = 32  # Items in hand for each worker, so that one slow file does not idle the others.
 # Looking for garbage among the imports would only delay the first photo.
 _COMMAND = (
     "import gc; gc.set_threshold(100_000); from sketchscape.indexing.worker import main; main()"
@@ -24,14 +36,30 @@ _COMMAND = (
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _KILLED = -9
 _WORKER_BYTES = 400 << 20
+_WORDS_WORKER_BYTES = 600 << 20
+
+# A worker gets a process group of its own, so that Ctrl+C reaches only the parent. A session of
+# its own would do that too, but Linux would then schedule it apart, whatever its priority.
+_OWN_GROUP: dict[str, Any]
+if sys.platform == "win32":
+    _OWN_GROUP = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    _LOWEST_PRIORITY = subprocess.IDLE_PRIORITY_CLASS
+else:
+    _OWN_GROUP = {"process_group": 0}
+    _LOWEST_PRIORITY = 19
 
 
-def default_size() -> int:
-    """One worker for each core that this process may use, as far as memory allows."""
-    import psutil
-
+def default_size(*, words: bool = False, low_priority: bool = False) -> int:
+    """A worker for each core that may be used, or every second one, as far as memory allows."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return max(1, min(cores or 1, psutil.virtual_memory().available // _WORKER_BYTES))
+    room = psutil.virtual_memory().available // (_WORDS_WORKER_BYTES if words else _WORKER_BYTES)
+    return max(1, min(cores or 1, room) // (2 if low_priority else 1))
+
+
+def _lower_priority() -> None:
+    """A worker calls this itself: on Windows, its parent knows only the launcher's process."""
+    with suppress(psutil.Error):
+        psutil.Process().nice(_LOWEST_PRIORITY)
 
 
 class _WorkerDiedError(Exception):
@@ -41,65 +69,106 @@ class _WorkerDiedError(Exception):
 class _Worker:
     def __init__(self) -> None:
         self.timed_out = False
+        self.loaded: set[Models] = set()
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-c", _COMMAND],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-            start_new_session=True,  # Ctrl+C is for the parent, and must not look like a crash.
+            **_OWN_GROUP,
         )
 
-    def ask(self, question: object, seconds: float) -> Any:
+    def run(self, task: Callable[[], Result], seconds: float) -> Result | Failure:
         assert self.process.stdin
         assert self.process.stdout
         timer = threading.Timer(seconds, self._time_out)
         timer.start()
         try:
-            pickle.dump(question, self.process.stdin)
+            pickle.dump((task, seconds), self.process.stdin)
             self.process.stdin.flush()
-            return pickle.load(self.process.stdout)
+            result: Result | Failure = pickle.load(self.process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError) as error:
             self.close()
             raise _WorkerDiedError from error
         finally:
             timer.cancel()
+        return result
 
     def _time_out(self) -> None:
         self.timed_out = True
         self.process.kill()
 
     def close(self) -> None:
-        with suppress(BrokenPipeError), self.process:
+        with suppress(OSError), self.process:  # A broken pipe is EINVAL on Windows.
             self.process.kill()
 
 
 class Pool:
-    """Up to `size` workers, each started when it is first needed."""
+    """Up to `size` workers, each started when it is first needed, and threads that feed them."""
 
-    def __init__(self, model: Model, size: int) -> None:
-        self._model = model
+    def __init__(self, size: int, *, low_priority: bool = False) -> None:
+        self.size = size
+        self.low_priority = low_priority
+        self.stopped = False
+        # Twice as many threads as workers: the disk fetches one file while another is decoded.
+        self._threads = ThreadPoolExecutor(2 * size, "indexing")
         self._turns = threading.Semaphore(size)
         self._lock = threading.Lock()
         self._started: set[_Worker] = set()
         self._idle: list[_Worker] = []
-        self.stopped = False
 
-    def label(self, request: Request) -> PhotoRecord | Failure:
-        """Wait for a worker and for its answer. Any thread may call this."""
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self.stopped = True
+            for worker in list(self._started):  # This frees the threads that wait on them.
+                worker.process.kill()
+        self._threads.shutdown(cancel_futures=True)
+        while self._started:
+            self._started.pop().close()
+
+    def map(
+        self, function: Callable[[Item], Result], items: Iterable[Item]
+    ) -> Iterator[Result | None]:
+        """Give the result for each item, from many threads, or None after a pause without one.
+
+        Results keep the items' order, so that ids, and with them ties, never depend on timing.
+        """
+        futures = (self._threads.submit(function, item) for item in items)
+        in_hand = deque(islice(futures, _AHEAD * self.size))
+        while in_hand:
+            if wait([in_hand[0]], _PAUSE_SECONDS).done:
+                in_hand.extend(islice(futures, 1))
+                yield in_hand.popleft().result()
+            else:
+                yield None
+
+    def warm_up(self, models: Models) -> None:
+        """Have one more worker load some models, without waiting for it."""
+        self._threads.submit(self.run, models.load, models)
+
+    def run(self, task: Callable[[], Result], models: Models, size: int = 0) -> Result | Failure:
+        """Wait for a worker, and for it to run a task on a file of some size. Any thread may."""
+        seconds = HANG_SECONDS * (1 + size / 100e6)
         with self._turns:
             for _ in range(2):  # A worker may die of something other than the file in hand.
                 worker = self._take()
+                self._load(worker, models)
                 try:
-                    reply: PhotoRecord | Failure = worker.ask(request, request.seconds)
+                    result = worker.run(task, seconds)
                 except _WorkerDiedError:
                     self._started.discard(worker)
                     if worker.timed_out:
-                        return Failure(f"the decoder hung for {request.seconds:.0f} s", True)
+                        # At low priority it may only have been kept waiting for a core.
+                        cause = f"the decoder hung for {seconds:.0f} s"
+                        return Failure(cause, lasting=not self.low_priority, timed_out=True)
                 else:
                     if not worker.timed_out:  # It can have answered while this process slept.
                         self._idle.append(worker)
-                    return reply
+                    return result
         if worker.process.returncode == _KILLED:
             return Failure("the decoder was killed, perhaps for want of memory")
         return Failure("the decoder crashed", lasting=True)
@@ -115,22 +184,19 @@ class Pool:
             except OSError as error:
                 raise LibraryError(f"cannot start a worker: {error.strerror}") from error
             self._started.add(worker)
+            return worker
+
+    def _load(self, worker: _Worker, models: Models) -> None:
+        """This is apart from the task, so that no photo is blamed for a model that fails."""
+        if models in worker.loaded:
+            return
         try:
-            failure = worker.ask(self._model, _START_SECONDS)
+            if self.low_priority and not worker.loaded:
+                worker.run(_lower_priority, _LOAD_SECONDS)
+            failure = worker.run(models.load, _LOAD_SECONDS)
         except _WorkerDiedError:
-            failure = Failure(f"its process ended with status {worker.process.returncode}")
+            failure = Failure(f"the process ended with status {worker.process.returncode}")
         if failure:
-            raise LibraryError(f"cannot load the {self._model.name} labeller: {failure.cause}")
-        return worker
-
-    def stop(self) -> None:
-        """Kill every worker, which makes the threads that wait on them return at once."""
-        with self._lock:
-            self.stopped = True
-            for worker in list(self._started):
-                worker.process.kill()
-
-    def close(self) -> None:
-        """Call this after `stop`, when no thread is inside `label` any more."""
-        while self._started:
-            self._started.pop().close()
+            worker.close()
+            raise LibraryError(f"cannot load {models}: {failure.cause}")
+        worker.loaded.add(models)

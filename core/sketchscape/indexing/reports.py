@@ -2,8 +2,20 @@
 
 import os
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeAlias
+
+Stage: TypeAlias = Literal[
+    "waiting",  # for another run that has the library
+    "downloading",  # the words model
+    "converting",
+    "copying",
+    "scanning",
+    "labelling",
+    "updating",  # the dates and details of files that need no labelling
+    "embedding",  # the photos that were indexed before words were turned on
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,12 +28,11 @@ class Problem:
 
 @dataclass(frozen=True, slots=True)
 class Progress:
-    stage: Literal["waiting", "scanning", "labelling"]
-    """A run waits while another one has the library."""
+    stage: Stage
     done: int = 0
-    """The files found so far, or those read so far."""
+    """The files found or read so far. While the words model is installed, it counts bytes."""
     total: int | None = None
-    """The files to read, once that is known."""
+    """None while it is not known."""
 
 
 @dataclass(slots=True)
@@ -40,6 +51,28 @@ class IndexReport:
     """Found damaged by an earlier run, and not changed since."""
     stopped: bool = False
     """Whether `stop` ended it early."""
+    updated: int = 0
+    """Unchanged themselves, but their dates and details were read again."""
+    embedded: int = 0
+    """Photos that were in the library already, and gained words."""
+    online_only: int = 0
+    """Cloud placeholders, which were left alone."""
+    passed_over: dict[str, int] = field(default_factory=dict)
+    """Files that are no photos, by extension, the most frequent first."""
+    hidden: list[Path] = field(default_factory=list)
+    """Folders that were newly left out, being a removed or excluded one under another path."""
+    moved: list[tuple[Path, Path]] = field(default_factory=list)
+    """The old and the new path of each indexed folder that was followed to another place."""
+    renamed: list[tuple[Path, Path]] = field(default_factory=list)
+    """Offline folders that seem to have a new name, which has to be indexed to follow them."""
+    words_missing: bool = False
+    """Whether words are on, but their model is not installed."""
+
+    @property
+    def has_changes(self) -> bool:
+        """Whether it added, updated or dropped anything."""
+        counts = self.labelled, self.recognised, self.updated, self.embedded, self.removed
+        return any(counts) or bool(self.hidden or self.moved)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +84,8 @@ class Folder:
     """Its files in the library, less those of any indexed folder inside it."""
     offline: int = 0
     excludes: tuple[str, ...] = ()
+    refreshed: datetime | None = None
+    """When a run last reached it and finished, in local time."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +102,17 @@ class Status:
     """Labelled by another model than the library now uses."""
     folders: tuple[Folder, ...]
     problems: tuple[Problem, ...]
+    passed_over: dict[str, int]
+    """Files that are no photos, by extension, the most frequent first."""
+    online_only: int
+    """Cloud placeholders."""
+    paired: int
+    """RAW files for which a JPEG or HEIC of the same shot is listed."""
+    words: bool
+    embedded: int
+    """How many of the `distinct` photos can be searched by words."""
+    distinct: int
+    """The photos, with exact copies counted once."""
 
 
 def to_path(path: bytes) -> Path:

@@ -1,25 +1,32 @@
 """One run of indexing, from the first look at the folders to the last commit."""
 
 import os
-import threading
+import sqlite3
 import time
 from collections.abc import Callable, Iterable
-from contextlib import closing
-from dataclasses import dataclass, field
+from contextlib import ExitStack
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar, cast
 
-from sketchscape.errors import LibraryError
-from sketchscape.indexing import plan
-from sketchscape.indexing.pool import default_size
-from sketchscape.indexing.reading import Outcome, read_files
-from sketchscape.indexing.recording import Recorder
-from sketchscape.indexing.reports import IndexReport, Problem, Progress, to_path
-from sketchscape.indexing.survey import Changes, Survey
-from sketchscape.indexing.upkeep import drop_files
+from sketchscape.indexing import plan, relocation
+from sketchscape.indexing.comparison import Changes, Comparison
+from sketchscape.indexing.excludes import literal
+from sketchscape.indexing.hidden import HiddenDirectories
+from sketchscape.indexing.options import IndexOptions
+from sketchscape.indexing.removal import drop_files
+from sketchscape.indexing.reports import IndexReport, Problem, Progress, Stage, to_path
 from sketchscape.indexing.walking import Walker
 from sketchscape.labelling import Model
-from sketchscape.storage import folders as tables
+from sketchscape.storage import embeddings, excludes, folders, listing, skipped
 from sketchscape.storage.database import Database
 from sketchscape.storage.lock import exclusive_index_lock
+
+if TYPE_CHECKING:  # What only reading needs is imported then, to keep a refresh quick.
+    from sketchscape.indexing.pool import Pool
+    from sketchscape.indexing.tasks import Models, PackedEmbeddings
+
+Result = TypeVar("Result")
 
 _COMMIT_SECONDS = 0.5
 _COMMIT_FILES = 500
@@ -29,107 +36,270 @@ class _StoppedError(Exception):
     pass
 
 
-@dataclass
-class Run:
-    """The options of a run and of its `index` are those of `Library.index`."""
+def index(
+    database: Database, named: Iterable[str | os.PathLike[str]], options: IndexOptions
+) -> IndexReport:
+    """Add or refresh some folders, or with none, refresh all that the library knows."""
+    report = IndexReport()
+    paths = plan.resolve_folders(database, named, options)
+    # Refuse another labeller before downloading anything, creating the library or waiting for it.
+    plan.choose_model(database, options.labeller, options.relabel)
+    if not paths and not database.path.exists() and not options.turns_words_on:
+        return report
+    try:
+        if options.turns_words_on:
+            _install_words(options)
+        waiting = partial(_tell, options, Progress("waiting"))
+        with exclusive_index_lock(database, waiting), ExitStack() as resources:
+            model = plan.choose_model(database, options.labeller, options.relabel)
+            roots = plan.register(database, paths, options, model)
+            with_words = _settle_words(database, options, report)
+            _Run(database, options, report, model, with_words, resources).refresh(roots)
+    except _StoppedError:
+        report.stopped = True
+    return report
 
-    database: Database
-    jobs: int | None = None
-    on_progress: Callable[[Progress], None] | None = None
-    stop: threading.Event | None = None
-    report: IndexReport = field(default_factory=IndexReport, init=False)
 
-    def index(
+def _tell(options: IndexOptions, progress: Progress) -> None:
+    if options.on_progress:
+        options.on_progress(progress)
+    if options.stop and options.stop.is_set():
+        raise _StoppedError
+
+
+def _install_words(options: IndexOptions) -> None:
+    from sketchscape.labelling import words
+
+    def on_progress(stage: str, done: int, total: int) -> None:
+        _tell(options, Progress(cast(Stage, stage), done, total))
+
+    source = None if options.words_model is None else Path(options.words_model)
+    if not words.install(source, on_progress, options.stop):
+        raise _StoppedError
+
+
+def _settle_words(database: Database, options: IndexOptions, report: IndexReport) -> bool:
+    """Turn words on or off as asked, and say whether this run is to embed photos."""
+    with database.reading() as db:
+        was_on = embeddings.words_on(db)
+    if options.words is False:
+        embeddings.drop_all(database)
+        return False
+    if options.turns_words_on and not was_on:
+        with database.writing() as db:
+            embeddings.set_words_on(db, True)
+    elif not was_on:
+        return False
+    from sketchscape.labelling import words
+
+    report.words_missing = not words.is_installed()
+    return not report.words_missing
+
+
+class _Run:
+    """The steps of a run that holds the lock."""
+
+    def __init__(
         self,
-        folders: Iterable[str | os.PathLike[str]],
-        labeller: str | None,
-        relabel: bool = False,
-        exclude: Iterable[str] = (),
-        clear_excludes: bool = False,
-    ) -> IndexReport:
-        database = self.database
-        if self.jobs is not None and self.jobs < 1:
-            raise LibraryError(f"jobs must be at least 1, not {self.jobs}")
-        exclude = [exclude] if isinstance(exclude, str) else exclude  # Or a lone * would match all.
-        named = plan.resolve_folders(database, folders)
-        plan.choose_model(database, labeller, relabel)  # Refuse before creating or awaiting it.
-        if not named and not database.path.exists():
-            return self.report
-        try:
-            with exclusive_index_lock(database, lambda: self._tell(Progress("waiting"))):
-                model = plan.choose_model(database, labeller, relabel)
-                self._refresh(plan.register(database, named, exclude, clear_excludes, model), model)
-        except _StoppedError:
-            self.report.stopped = True
-        return self.report
+        database: Database,
+        options: IndexOptions,
+        report: IndexReport,
+        labeller: Model,
+        with_words: bool,
+        resources: ExitStack,
+    ) -> None:
+        self._database = database
+        self._options = options
+        self._report = report
+        self._labeller = labeller
+        self._with_words = with_words
+        self._resources = resources
+        self._warmed_up = 0
 
-    def _tell(self, progress: Progress) -> None:
-        if self.on_progress:
-            self.on_progress(progress)
-        if self.stop and self.stop.is_set():
-            raise _StoppedError
+    @cached_property
+    def _pool(self) -> "Pool":
+        from sketchscape.indexing.pool import Pool, default_size
 
-    def _refresh(self, roots: list[bytes], model: Model) -> None:
-        report, recorder = self.report, Recorder(self.database, self.report)
-        changes = self._survey(roots)
+        low_priority = self._options.low_priority
+        size = self._options.jobs or default_size(words=self._with_words, low_priority=low_priority)
+        return self._resources.enter_context(Pool(size, low_priority=low_priority))
+
+    @cached_property
+    def _models(self) -> "Models":
+        from sketchscape.indexing.tasks import Models
+
+        return Models(self._labeller, self._with_words)
+
+    def refresh(self, roots: list[bytes]) -> None:
+        report = self._report
+        roots, changes, hidden = self._scan(roots)
         report.unchanged, report.skipped = changes.unchanged, changes.skipped
+        report.passed_over, report.online_only = skipped.total(changes.all_passed_over)
         report.problems += [Problem(to_path(p), why) for p, why in changes.unreachable.items()]
-        self._read(changes, model, recorder)
-        if changes.has_pairs and recorder.found_damage:  # A RAW stands in for its damaged JPEG.
-            changes = self._survey(roots)
-            self._read(changes, model, recorder)
+        found_damage = self._read(changes)
+        if found_damage and changes.has_pairs:  # A RAW file stands in for its damaged JPEG.
+            roots, changes, hidden = self._scan(roots)
+            self._read(changes)
             report.problems = list(dict.fromkeys(report.problems))
         # Only now is it sure that no file has merely moved.
-        report.removed += drop_files(self.database, changes.gone)
-        with self.database.reading() as db:
-            (report.offline,) = db.execute("SELECT count(*) FROM files WHERE offline").fetchone()
+        report.removed += drop_files(self._database, changes.gone)
+        self._conclude(roots, changes, hidden)
+        if self._with_words:
+            self._embed_the_rest()
 
-    def _survey(self, roots: list[bytes]) -> Changes:
-        """Walk the folders, and note at once what went out of reach or came back."""
+    def _scan(self, roots: list[bytes]) -> tuple[list[bytes], Changes, HiddenDirectories]:
+        """Walk the folders, again whenever that shows that a folder or an exclude has moved."""
+        while True:
+            changes, hidden, recognised = self._walk(roots)
+            moved = None
+            if not self._options.clear_excludes:
+                with self._database.reading() as db:
+                    moved = relocation.find_relocation(db, changes.unread)
+            if not moved and not recognised:
+                self._store_scan(changes)
+                return roots, changes, hidden
+            with self._database.writing() as db:
+                if moved:
+                    relocation.follow(db, moved)
+                else:
+                    for path, root in recognised.items():
+                        excludes.add_patterns(db, root, [literal(path)])
+                    hidden.store(db, only=recognised)
+            if moved and moved.is_move:
+                self._report.moved.append((to_path(moved.old), to_path(moved.new)))
+                roots = plan.folders_within(self._database, roots)
+            elif not moved:
+                self._report.hidden += map(to_path, recognised)
+
+    def _walk(self, roots: list[bytes]) -> tuple[Changes, HiddenDirectories, dict[bytes, bytes]]:
         found = 0
-        with self.database.reading() as db:
-            library = os.fsencode(os.path.realpath(self.database.folder))
-            walker, survey = Walker(tables.known_folders(db), library), Survey(db, set(roots))
+        with self._database.reading() as db:
+            hidden = HiddenDirectories(db, follow=not self._options.clear_excludes)
+            library = os.fsencode(os.path.realpath(self._database.folder))
+            walker = Walker(folders.known_folders(db), excludes.load_patterns(db), hidden, library)
+            comparison = Comparison(db, set(roots))
             for root in roots:
-                for listing in walker.walk(root):
-                    found += len(listing.stamps)
-                    survey.add(listing)
-                    self._tell(Progress("scanning", found))
-            changes = survey.conclude()
-            known = tables.known_problems(db)
+                for directory in walker.walk(root):
+                    found += len(directory.photos)
+                    comparison.add(directory)
+                    self._warm_up(comparison.changes.to_label)
+                    _tell(self._options, Progress("scanning", found))
+            return comparison.conclude(), hidden, walker.recognised
+
+    def _warm_up(self, files: int) -> None:
+        """Start a worker for each file to label, so that they load while the walk goes on."""
+        while files and self._warmed_up < min(files, self._pool.size):
+            self._pool.warm_up(self._models)
+            self._warmed_up += 1
+
+    def _store_scan(self, changes: Changes) -> None:
+        """Note at once what went out of reach or came back, since reading may take hours."""
+        with self._database.reading() as db:
+            known = skipped.known_problems(db)
         unreachable = {
             path: cause
             for path, cause in changes.unreachable.items()
             if known.get(path) != (cause, None)
         }
-        if changes.going_offline or changes.coming_online or changes.solved or unreachable:
-            with self.database.writing() as db:
-                tables.set_offline(db, changes.going_offline, True)
-                tables.set_offline(db, changes.coming_online, False)
-                tables.delete_problems(db, changes.solved)
+        is_seen = bool(changes.going_offline or changes.coming_online)
+        if is_seen or changes.solved or unreachable or changes.unpaired or changes.passed_over:
+            with self._database.writing(revise=is_seen) as db:
+                folders.set_offline(db, changes.going_offline, True)
+                folders.set_offline(db, changes.coming_online, False)
+                skipped.delete_problems(db, changes.solved)
+                skipped.delete_paired(db, changes.unpaired)
                 for path, cause in unreachable.items():
-                    tables.put_problem(db, path, cause, None)
-        return changes
+                    skipped.put_problem(db, path, cause, None)
+                for directory, counts in changes.passed_over.items():
+                    skipped.put_passed_over(db, directory, counts)
 
-    def _read(self, changes: Changes, model: Model, recorder: Recorder) -> None:
+    def _read(self, changes: Changes) -> bool:
+        """Read and store the new and changed files, and say whether any was damaged."""
         total = sum(len(unread.names) for unread in changes.unread)
         if not total:
-            return
+            return False
+        from sketchscape.indexing.pipeline import Reader
+        from sketchscape.indexing.writer import Writer
+
+        reader, writer = Reader(self._database, self._models, self._pool), Writer(self._report)
+        files = (file for unread in changes.unread for file in unread.files())
+        stage: Stage = "labelling" if changes.to_label else "updating"
+        self._store_all(stage, total, self._pool.map(reader.read, files), writer.store)
+        return writer.found_damage
+
+    def _conclude(self, roots: list[bytes], changes: Changes, hidden: HiddenDirectories) -> None:
+        reached = [root for root in roots if root not in changes.unreachable]
+        with self._database.writing(revise=False) as db:
+            # Not sooner: the original of an excluded backup is told from a copy by being indexed.
+            hidden.store(db)
+            troubled = {os.path.dirname(path) for path in skipped.known_problems(db)}
+            for directory in changes.digests.keys() - troubled:
+                folders.set_digest(db, directory, *changes.digests[directory])
+            folders.set_refreshed(db, reached, int(time.time()))
+        with self._database.reading() as db:
+            self._report.offline = listing.count_offline(db)
+            for root in roots:
+                if root in changes.unreachable and (new := relocation.find_new_name(db, root)):
+                    self._report.renamed.append((to_path(root), to_path(new)))
+
+    def _embed_the_rest(self) -> None:
+        from sketchscape.indexing.embedding import embed, photos_to_embed
+        from sketchscape.indexing.writer import store_embeddings
+
+        def store(db: sqlite3.Connection, result: tuple[int, "PackedEmbeddings | None"]) -> None:
+            photo, made = result
+            if made:
+                store_embeddings(db, photo, made)
+                self._report.embedded += 1
+
+        if photos := photos_to_embed(self._database):
+            results = self._pool.map(partial(embed, self._database, self._pool), photos)
+            self._store_all("embedding", len(photos), results, store)
+
+    def _store_all(
+        self,
+        stage: Stage,
+        total: int,
+        results: Iterable[Result | None],
+        store: Callable[[sqlite3.Connection, Result], None],
+    ) -> None:
+        """Commit results in batches as they come. However it ends, none that came is lost."""
+        batch: list[Result] = []
+
+        def commit() -> None:
+            full, batch[:] = batch[:], []
+            with self._database.writing() as db:
+                for result in full:
+                    store(db, result)
+
         done, due = 0, 0.0
-        batch: list[Outcome] = []
-        outcomes = read_files(self.database, model, changes.unread, self.jobs or default_size())
         try:
-            with closing(outcomes):
-                self._tell(Progress("labelling", done, total))
-                for outcome in outcomes:
-                    if outcome:
-                        batch.append(outcome)
-                        done += 1
-                    if batch and (time.monotonic() >= due or len(batch) >= _COMMIT_FILES):
-                        full, batch = batch, []
-                        recorder.commit(full)
-                        due = time.monotonic() + _COMMIT_SECONDS
-                    self._tell(Progress("labelling", done, total))
+            _tell(self._options, Progress(stage, done, total))
+            for result in results:
+                if result is not None:
+                    batch.append(result)
+                    done += 1
+                if batch and (time.monotonic() >= due or len(batch) >= _COMMIT_FILES):
+                    commit()
+                    due = time.monotonic() + _COMMIT_SECONDS
+                _tell(self._options, Progress(stage, done, total))
         finally:
             if batch:
-                recorder.commit(batch)
+                commit()
+
+
+class Run:  # TEMPORARY: until library.py and teaching call `index`
+    def __init__(self, database, jobs=None, on_progress=None, stop=None):  # type: ignore[no-untyped-def]
+        self.database, self.options = (
+            database,
+            {"jobs": jobs, "on_progress": on_progress, "stop": stop},
+        )
+
+    def index(self, named, labeller, relabel=False, exclude=(), clear=False):  # type: ignore[no-untyped-def]
+        more = {
+            "labeller": labeller,
+            "relabel": relabel,
+            "exclude": exclude,
+            "clear_excludes": clear,
+        }
+        return index(self.database, named, IndexOptions(**self.options, **more))

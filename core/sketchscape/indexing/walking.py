@@ -1,24 +1,25 @@
 """Finding the photo files below a folder."""
 
-import fnmatch
 import os
-import re
-from collections.abc import Callable, Iterator, Mapping
+from array import array
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache, partial
+from typing import NamedTuple
 
-from sketchscape.storage.folders import is_within, nearest, stamp_of
+import xxhash
 
-DEVELOPED = tuple(b".jpg .jpeg .jpe .jfif .heic .heif .hif".split())
-"""What a camera saves beside a RAW file."""
-RAW = frozenset(
-    b".3fr .arw .cr2 .cr3 .crw .dcr .dng .erf .fff .iiq .kdc .mef .mos .mrw .nef .nrw .orf .pef"
-    b" .raf .raw .rw2 .rwl .sr2 .srf .srw .x3f".split()
-)
-SUFFIXES = (*DEVELOPED, *b".png .webp .tif .tiff .avif .bmp .gif".split(), *RAW)
-_SYSTEM_FOLDERS = frozenset(
-    b"@eadir|#recycle|#snapshot|@recycle|@recently-snapshot|$recycle.bin|recycler|trash|__macosx"
-    b"|network trash folder|system volume information|lost+found".split(b"|")
-)
+from sketchscape.indexing import excludes
+from sketchscape.indexing.excludes import Matcher
+from sketchscape.indexing.filesystem import is_link, stubbed_name
+from sketchscape.indexing.hidden import HiddenDirectories
+from sketchscape.indexing.ignored import MARKERS, is_catalogue, is_ignored, is_photo
+from sketchscape.pictures.names import SIDECAR_SUFFIXES, SUFFIXES
+from sketchscape.storage.folders import FileState, stamp_of
+from sketchscape.storage.places import is_within, lineage, nearest
+
+_LONGEST_EXTENSION = 12
 
 
 @dataclass(slots=True)
@@ -27,62 +28,172 @@ class Listing:
 
     path: bytes
     anchor: bytes
-    """The nearest indexed folder, mount point or link at or above it."""
-    stamps: dict[bytes, int] = field(default_factory=dict)
-    """Its photo files, by name."""
+    """The indexed folder, mount point or link whose absence makes it offline."""
+    photos: dict[bytes, int] = field(default_factory=dict)
+    """The stamp of each photo file, by name."""
+    sidecars: dict[bytes, int] = field(default_factory=dict)
+    evicted: set[bytes] = field(default_factory=set)
+    """The names of the photos that iCloud has replaced by stubs."""
+    others: Counter[str] = field(default_factory=Counter)
+    """How many other files have each extension."""
     subfolders: list[bytes] = field(default_factory=list)
     links: set[bytes] = field(default_factory=set)
     """The subfolders that are links."""
     left_out: list[bytes] = field(default_factory=list)
-    """Paths that are excluded, or indexed under another name."""
+    """Paths that are excluded, ignored, or indexed under another name."""
     unreachable: dict[bytes, str] = field(default_factory=dict)
     """Why it, or a file in it, could not be looked at, by path."""
+    is_marked: bool = False
+    """Whether it has a file such as `.nomedia`."""
+
+    def digest(self) -> bytes:
+        """Changes whenever a photo or a sidecar in it does."""
+        names = b"/".join([*self.photos, *self.sidecars])
+        stamps = array("q", [*self.photos.values(), *self.sidecars.values()])
+        return xxhash.xxh3_128_digest(names + stamps.tobytes())
+
+
+class _Visit(NamedTuple):
+    path: bytes
+    real: bytes
+    anchor: bytes
+    parent_device: int | None
+    """None where it is an anchor whatever its device."""
 
 
 class Walker:
     """Visits each real directory once, under its own name rather than a link's where it can."""
 
-    def __init__(self, folders: Mapping[bytes, list[str]], library: bytes) -> None:
+    def __init__(
+        self,
+        folders: Collection[bytes],
+        patterns: Mapping[bytes, list[str]] | None = None,
+        hidden: HiddenDirectories | None = None,
+        library: bytes | None = None,
+    ) -> None:
         self._folders = folders
+        self._matcher = cache(partial(excludes.matcher, patterns or {}))
+        self._hidden = hidden
+        self._forbidden = excludes.link_targets(patterns or {})
         self._library = library
         self._linked: set[bytes] = set()
+        self.recognised: dict[bytes, bytes] = {}
+        """Hidden directories that were found under a new path, each with its indexed folder."""
 
     def walk(self, root: bytes) -> Iterator[Listing]:
         """List an indexed folder and all below it, but for other indexed folders."""
-        is_excluded = self._exclusion(root)
         real_root = os.path.realpath(root)
         if real_root != root and self._is_indexed(real_root):  # It has since become a link.
             yield Listing(root, root, left_out=[root])
             return
-        stack: list[tuple[bytes, bytes, bytes, int | None]] = [(root, real_root, root, None)]
+        stack = [_Visit(root, real_root, root, None)]
         while stack:
-            path, real, anchor, parent_device = stack.pop()
-            listing = Listing(path, anchor)
+            visit = stack.pop()
+            path = visit.path
             try:
-                device = os.stat(path).st_dev
-                if device != parent_device:
-                    listing.anchor = path
-                _scan(listing, is_excluded)
+                status = os.stat(path)
+                is_anchor = status.st_dev != visit.parent_device
+                listing = Listing(path, path if is_anchor else visit.anchor)
+                self._scan(listing, visit.real, root)
             except OSError as error:
-                yield Listing(path, anchor, unreachable={path: error.strerror or str(error)})
+                yield Listing(path, visit.anchor, unreachable={path: error.strerror or str(error)})
+                continue
+            if path != root and (listing.is_marked or self._is_hidden(listing, status, root)):
+                yield Listing(path, listing.anchor, left_out=[path])
                 continue
             children = []
             for name in sorted(listing.subfolders):
-                child, target = os.path.join(path, name), os.path.join(real, name)
-                is_link = name in listing.links
-                target = os.path.realpath(target) if is_link else target
+                child, real = os.path.join(path, name), os.path.join(visit.real, name)
+                linked = name in listing.links
+                real = os.path.realpath(real) if linked else real
                 if child in self._folders:
                     continue
-                if self._enters(child, target, (real, real_root) if is_link else ()):
-                    children.append((child, target, listing.anchor, None if is_link else device))
+                is_loop = linked and any(is_within(at, real) for at in (visit.real, real_root))
+                if not is_loop and self._enters(child, real):
+                    device = None if linked else status.st_dev
+                    children.append(_Visit(child, real, listing.anchor, device))
                 else:
                     listing.left_out.append(child)
             stack += reversed(children)
             yield listing
 
-    def _enters(self, path: bytes, real: bytes, below: tuple[bytes, ...]) -> bool:
-        """Whether to walk a directory. It is a loop if it holds one that it is `below`."""
-        if real == self._library or any(is_within(folder, real) for folder in below):
+    def _scan(self, listing: Listing, real: bytes, root: bytes) -> None:
+        """Sort a directory's entries into a listing. A refresh spends its time in this loop."""
+        is_excluded = self._matcher(root)
+        is_behind_link = real != listing.path
+        photos, sidecars = listing.photos, listing.sidecars
+        with os.scandir(listing.path) as entries:
+            for entry in entries:
+                name = entry.name
+                lower = name.lower()
+                try:
+                    if name[0] == ord("."):
+                        _add_dot_file(listing, entry, is_excluded)
+                    elif (is_excluded and is_excluded(entry.path)) or (
+                        (is_behind_link or entry.is_symlink()) and self._leads_to_hidden(entry.path)
+                    ):
+                        self._leave_out(listing, entry, root)
+                    elif entry.is_dir():
+                        self._add_subfolder(listing, entry, root)
+                    elif lower.endswith(SIDECAR_SUFFIXES):
+                        sidecars[name] = stamp_of(entry.stat())
+                    elif lower.endswith(SUFFIXES):
+                        photos[name] = stamp_of(entry.stat())
+                    else:
+                        listing.is_marked |= name in MARKERS
+                        listing.others[_extension(lower)] += 1
+                except OSError as error:
+                    if is_photo(name):
+                        listing.unreachable[entry.path] = _cause(entry, error)
+        if is_catalogue(listing.path):  # The files at its top are the application's own.
+            listing.left_out += [os.path.join(listing.path, name) for name in photos]
+            photos.clear()
+            listing.others.clear()
+
+    def _add_subfolder(self, listing: Listing, entry: os.DirEntry[bytes], root: bytes) -> None:
+        linked = is_link(entry)
+        if is_ignored(entry.path) or (linked and self._leads_to_hidden(entry.path)):
+            listing.left_out.append(entry.path)
+            return
+        listing.subfolders.append(entry.name)
+        if linked:
+            listing.links.add(entry.name)
+
+    def _leave_out(self, listing: Listing, entry: os.DirEntry[bytes], root: bytes) -> None:
+        if entry.path in self._folders:  # The user has named it since.
+            return
+        listing.left_out.append(entry.path)
+        if self._hidden and entry.is_dir():
+            real = os.path.realpath(entry.path)
+            # Excluding a link to an indexed directory says nothing about that directory.
+            if real == entry.path or not self._is_indexed(real):
+                self._hidden.note(real, root)
+
+    def _is_hidden(self, listing: Listing, status: os.stat_result, root: bytes) -> bool:
+        entries = (name for names in (listing.photos, listing.subfolders) for name in names)
+        path, inode = listing.path, FileState.of(status).inode
+        if not self._hidden or not self._hidden.recognise(path, inode, entries):
+            return False
+        self._hidden.note(os.path.realpath(path), root)
+        self.recognised[path] = root
+        return True
+
+    def _leads_to_hidden(self, path: bytes) -> bool:
+        """Whether a link's target, or a directory above that, was removed or excluded."""
+        real = os.path.realpath(path)
+        root = nearest(real, self._folders)
+        is_excluded = self._matcher(root or real)
+        for place in lineage(real):
+            if place == root:
+                break
+            if place in self._forbidden or (self._hidden and place in self._hidden.paths):
+                return True
+            if is_excluded and is_excluded(place):
+                return True
+        return False
+
+    def _enters(self, path: bytes, real: bytes) -> bool:
+        if real == self._library:
             return False
         if real == path:
             return True
@@ -92,60 +203,28 @@ class Walker:
         return True
 
     def _is_indexed(self, real: bytes) -> bool:
-        root = nearest(real, self._folders)
-        if root is None:
-            return False
-        return not any(map(_is_hidden, real[len(root) :].split(os.fsencode(os.sep))))
-
-    def _exclusion(self, root: bytes) -> Callable[[bytes], object] | None:
-        """A test of paths against the excludes of a folder and of the folders around it."""
-        patterns = [
-            _translate(glob, os.fsdecode(folder))
-            for folder, globs in self._folders.items()
-            for glob in globs
-            if is_within(root, folder)
-        ]
-        if not patterns:
-            return None
-        match = re.compile("|".join(patterns)).match
-        return lambda path: match(os.fsdecode(path))
+        """Whether a directory is within an indexed folder, and not passed over for a name."""
+        for place in lineage(real):
+            if place in self._folders:
+                return True
+            if is_ignored(place):
+                break
+        return False
 
 
-def _translate(glob: str, folder: str) -> str:
-    """A regex for the paths below a folder that end in a glob, or that are an absolute one."""
-    # As typed too, since people put brackets in the names of folders.
-    ending = rf"(?:{fnmatch.translate(glob.removeprefix('**/'))}|{re.escape(glob)}\Z)"
-    if os.path.isabs(glob):
-        return ending
-    return f"{re.escape(os.path.join(folder, ''))}(?s:.*{re.escape(os.sep)})?(?i:{ending})"
+def _add_dot_file(listing: Listing, entry: os.DirEntry[bytes], is_excluded: Matcher | None) -> None:
+    listing.is_marked |= entry.name in MARKERS
+    if (name := stubbed_name(entry.name)) and is_photo(name):
+        path = os.path.join(listing.path, name)
+        if is_excluded and is_excluded(path):
+            listing.left_out.append(path)
+        else:
+            listing.evicted.add(name)
 
 
-def _is_hidden(name: bytes) -> bool:
-    return name.startswith(b".") or name.lower() in _SYSTEM_FOLDERS
-
-
-def _scan(listing: Listing, is_excluded: Callable[[bytes], object] | None) -> None:
-    with os.scandir(listing.path) as entries:
-        for entry in entries:
-            name = entry.name
-            is_photo = name.lower().endswith(SUFFIXES) and not name.startswith(b".")
-            try:
-                if is_excluded and is_excluded(entry.path):
-                    listing.left_out.append(entry.path)
-                elif entry.is_dir():
-                    _add_subfolder(listing, entry)
-                elif is_photo:
-                    listing.stamps[name] = stamp_of(entry.stat())
-            except OSError as error:
-                if is_photo:
-                    listing.unreachable[entry.path] = _cause(entry, error)
-
-
-def _add_subfolder(listing: Listing, entry: os.DirEntry[bytes]) -> None:
-    if not _is_hidden(entry.name):
-        listing.subfolders.append(entry.name)
-        if entry.is_symlink():
-            listing.links.add(entry.name)
+def _extension(name: bytes) -> str:
+    extension = os.path.splitext(name)[1]
+    return extension.decode(errors="replace") if len(extension) <= _LONGEST_EXTENSION else ""
 
 
 def _cause(entry: os.DirEntry[bytes], error: OSError) -> str:

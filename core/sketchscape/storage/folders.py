@@ -1,19 +1,30 @@
-"""The tables that say where photos are: folders, their files, and what could not be read."""
+"""The tables that say where photos are: the indexed folders, their directories and their files."""
 
 import json
 import os
 import sqlite3
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeAlias
+
+from sketchscape.storage.places import BELOW, bounds, is_within, rebased
 
 FileKey: TypeAlias = tuple[bytes, bytes]
 """A file's directory and its name."""
 
-OUTDATED = "photo IN (SELECT id FROM photos WHERE model < :model OR model > :model)"
-"""A condition on files. Unlike `!=`, it can use the index of models."""
+DIRECTORY = "(SELECT id FROM directories WHERE path = ?)"
+IS_FILE = f"directory = {DIRECTORY} AND name = ?"
+"""A condition whose parameters are a `FileKey`."""
 
-_SEPARATOR = os.fsencode(os.sep)
-_IS_FILE = "directory = (SELECT id FROM directories WHERE path = ?) AND name = ?"
+# Unlike `!=`, two comparisons can use the index of models.
+_OUTDATED = "photo IN (SELECT id FROM photos WHERE model < :model OR model > :model)"
+_IS_BELOW = BELOW.format(column="path")
+_STORED_FILES = """
+    SELECT path, name, anchor, size, stamp, inode, offline
+    FROM files JOIN directories ON directories.id = directory
+"""
+_INTEGERS = 2**63
+_HAS_CHANGE_TIME = os.name != "nt"
+"""On Windows, `st_ctime` is the time of creation, and Python is changing its meaning."""
 
 
 class FileState(NamedTuple):
@@ -25,40 +36,82 @@ class FileState(NamedTuple):
 
     @classmethod
     def of(cls, status: os.stat_result) -> "FileState":
-        return cls(status.st_size, stamp_of(status), status.st_ino % 2**63)
+        return cls(status.st_size, stamp_of(status), status.st_ino % _INTEGERS)
+
+
+class StoredFile(NamedTuple):
+    directory: bytes
+    name: bytes
+    anchor: bytes
+    """The indexed folder, mount point or link whose absence makes it offline."""
+    size: int
+    stamp: int | None
+    """None if it has to be read again."""
+    inode: int
+    offline: bool
+
+    @property
+    def key(self) -> FileKey:
+        return self.directory, self.name
+
+    @property
+    def path(self) -> bytes:
+        return os.path.join(self.directory, self.name)
+
+    def is_unchanged(self, state: FileState) -> bool:
+        """Whether a file is this very one, and not merely a copy or the heir of its inode."""
+        return (self.size, self.inode) == (state.size, state.inode) and (
+            self.stamp in (state.stamp, None)
+        )
 
 
 def stamp_of(status: os.stat_result) -> int:
     """A number that changes with the file, even when an editor puts its old date back."""
-    return (status.st_mtime_ns + status.st_ctime_ns + status.st_size) % 2**63
+    changed = status.st_ctime_ns if _HAS_CHANGE_TIME else 0
+    return (status.st_mtime_ns + changed + status.st_size) % _INTEGERS
 
 
-def is_within(path: bytes, folder: bytes) -> bool:
-    """Whether a path is the folder or lies below it.
-
-    >>> is_within(b"/a/b", b"/a"), is_within(b"/ab", b"/a"), is_within(b"/a", b"/")
-    (True, False, True)
-    """
-    return path == folder or path.startswith(folder.rstrip(_SEPARATOR) + _SEPARATOR)
+# Indexed folders
 
 
-def nearest(path: bytes, among: Container[bytes]) -> bytes | None:
-    """The first of a path and its parents that is among some paths."""
-    while path not in among:
-        path, name = os.path.split(path)
-        if not name:
-            return None
-    return path
+def known_folders(db: sqlite3.Connection) -> dict[bytes, int | None]:
+    """Each indexed folder, parents first, with the Unix time of its last refresh."""
+    return dict(db.execute("SELECT path, refreshed FROM folders ORDER BY path"))
 
 
-def known_folders(db: sqlite3.Connection) -> dict[bytes, list[str]]:
-    """Each folder with its excludes, parents first."""
-    rows = db.execute("SELECT path, excludes FROM folders ORDER BY path")
-    return {path: json.loads(excludes) for path, excludes in rows}
+def put_folder(db: sqlite3.Connection, path: bytes) -> None:
+    db.execute("INSERT OR IGNORE INTO folders (path) VALUES (?)", [path])
 
 
-def put_folder(db: sqlite3.Connection, path: bytes, excludes: list[str]) -> None:
-    db.execute("REPLACE INTO folders VALUES (?, ?)", (path, json.dumps(excludes)))
+def set_refreshed(db: sqlite3.Connection, paths: Iterable[bytes], time: int) -> None:
+    db.executemany("UPDATE folders SET refreshed = ? WHERE path = ?", ((time, p) for p in paths))
+
+
+def delete_folders(db: sqlite3.Connection, folder: bytes) -> None:
+    """Stop indexing a folder, and those inside it."""
+    db.execute(f"DELETE FROM folders WHERE {_IS_BELOW}", bounds(folder))
+
+
+def move_folder(db: sqlite3.Connection, old: bytes, new: bytes) -> None:
+    """Give new paths to a folder and to all in it. Nothing may be stored below `new` yet."""
+    for path in known_folders(db):
+        if is_within(path, old):
+            move = rebased(path, old, new), path
+            db.execute("UPDATE OR REPLACE folders SET path = ? WHERE path = ?", move)
+    for path, anchor in anchors(db).items():
+        if is_within(path, old):
+            # A folder's name may date its photos.
+            db.execute(
+                f"UPDATE files SET details_stamp = NULL WHERE directory = {DIRECTORY}", [path]
+            )
+            moved_anchor = rebased(anchor, old, new) if is_within(anchor, old) else new
+            db.execute(
+                "UPDATE directories SET (path, anchor) = (?, ?) WHERE path = ?",
+                (rebased(path, old, new), moved_anchor, path),
+            )
+
+
+# Directories
 
 
 def anchors(db: sqlite3.Connection) -> dict[bytes, bytes]:
@@ -66,45 +119,154 @@ def anchors(db: sqlite3.Connection) -> dict[bytes, bytes]:
     return dict(db.execute("SELECT path, anchor FROM directories"))
 
 
-def files_in(db: sqlite3.Connection, directory: bytes) -> Iterator[tuple[bytes, int | None, int]]:
-    """The name, stamp and offline flag of each file."""
-    return db.execute(
-        "SELECT name, stamp, offline FROM files"
-        " WHERE directory = (SELECT id FROM directories WHERE path = ?)",
-        [directory],
+def distinct_anchors(db: sqlite3.Connection) -> list[bytes]:
+    return [anchor for (anchor,) in db.execute("SELECT DISTINCT anchor FROM directories")]
+
+
+def put_directory(db: sqlite3.Connection, path: bytes, anchor: bytes) -> int:
+    query = "SELECT id, anchor FROM directories WHERE path = ?"
+    directory, stored_anchor = db.execute(query, [path]).fetchone() or (None, None)
+    if directory is None:
+        insert = "INSERT INTO directories (path, anchor) VALUES (?, ?)"
+        directory = db.execute(insert, (path, anchor)).lastrowid
+    elif anchor != stored_anchor:
+        db.execute("UPDATE directories SET anchor = ? WHERE id = ?", (anchor, directory))
+    assert directory is not None
+    return directory
+
+
+def digests(db: sqlite3.Connection) -> dict[bytes, bytes]:
+    """For each directory that is up to date with a listing, the digest of that listing."""
+    return dict(db.execute("SELECT path, digest FROM directories WHERE digest NOT NULL"))
+
+
+def set_digest(db: sqlite3.Connection, directory: bytes, digest: bytes, photos: int) -> None:
+    """Keep the digest of a listing with so many photo files, if the tables account for them all."""
+    db.execute(
+        """
+        UPDATE directories SET digest = ? WHERE path = ?
+        AND NOT EXISTS (SELECT * FROM files WHERE directory = directories.id
+                        AND (offline OR stamp ISNULL OR details_stamp ISNULL))
+        AND ? = (SELECT count(*) FROM files WHERE directory = directories.id)
+              + (SELECT count(*) FROM paired_raws WHERE directory = directories.id)
+        """,
+        (digest, directory, photos),
     )
 
 
-def stored_stamp(db: sqlite3.Connection, key: FileKey) -> int | None:
-    row = db.execute(f"SELECT stamp FROM files WHERE {_IS_FILE}", key).fetchone()
-    stamp: int | None = row[0] if row else None
-    return stamp
+def count_by_directory(db: sqlite3.Connection) -> Iterator[tuple[bytes, int, int]]:
+    """Each directory with its number of files, and how many of those are offline."""
+    return db.execute(
+        "SELECT path, count(*), sum(offline) FROM files"
+        " JOIN directories ON directories.id = directory GROUP BY directory"
+    )
+
+
+# Files
+
+
+def stamps_in(
+    db: sqlite3.Connection, directory: bytes
+) -> Iterator[tuple[bytes, int | None, int | None, int]]:
+    """The name, stamp, details stamp and offline flag of each file."""
+    query = f"SELECT name, stamp, details_stamp, offline FROM files WHERE directory = {DIRECTORY}"
+    return db.execute(query, [directory])
+
+
+def has_file(db: sqlite3.Connection, key: FileKey) -> bool:
+    return db.execute(f"SELECT 1 FROM files WHERE {IS_FILE}", key).fetchone() is not None
+
+
+def files_below(db: sqlite3.Connection, folder: bytes) -> list[StoredFile]:
+    return _stored_files(db, f"{_STORED_FILES} WHERE {_IS_BELOW}", bounds(folder))
+
+
+def sample_below(db: sqlite3.Connection, folder: bytes, count: int) -> list[StoredFile]:
+    """Some files from all over a folder, the same ones each time."""
+    query = f"{_STORED_FILES} WHERE {_IS_BELOW} ORDER BY size % 1009 LIMIT :count"
+    return _stored_files(db, query, {"count": count, **bounds(folder)})
+
+
+def offline_files(db: sqlite3.Connection) -> list[StoredFile]:
+    return _stored_files(db, f"{_STORED_FILES} WHERE offline", {})
+
+
+def files_of(db: sqlite3.Connection, photo: int) -> list[StoredFile]:
+    return _stored_files(db, f"{_STORED_FILES} WHERE photo = :photo", {"photo": photo})
+
+
+def _stored_files(
+    db: sqlite3.Connection, query: str, values: Mapping[str, object]
+) -> list[StoredFile]:
+    return list(map(StoredFile._make, db.execute(query, values)))
+
+
+def names_with_sizes(db: sqlite3.Connection, sizes: Collection[int]) -> set[tuple[bytes, int]]:
+    """The name and size of each file that has one of some sizes. This reads the whole table."""
+    query = "SELECT name, size FROM files WHERE size IN (SELECT value FROM json_each(?))"
+    return set(db.execute(query, [json.dumps(list(sizes))]))
+
+
+def fingerprint_if_unchanged(
+    db: sqlite3.Connection, key: FileKey, state: FileState
+) -> bytes | None:
+    """Know a file without reading it, if it is as it was or only its folder was renamed."""
+    row = db.execute(
+        "SELECT fingerprint FROM files INDEXED BY files_by_stamp JOIN photos ON photos.id = photo"
+        f" WHERE (size, stamp) = (?, ?) AND (inode = ? OR directory = {DIRECTORY}) AND name = ?",
+        (*state, *key),
+    ).fetchone()
+    return row[0] if row else None
+
+
+def models_by_fingerprint(db: sqlite3.Connection, prefix: bytes) -> dict[bytes, str]:
+    """Which model labelled each photo whose fingerprint is `prefix`, or that and one more byte."""
+    query = "SELECT fingerprint, model FROM photos WHERE fingerprint BETWEEN ? AND ?"
+    return dict(db.execute(query, (prefix, prefix + b"\xff")))
 
 
 def put_file(
-    db: sqlite3.Connection, key: FileKey, anchor: bytes, state: FileState, photo: int
+    db: sqlite3.Connection,
+    key: FileKey,
+    anchor: bytes,
+    state: FileState,
+    photo: int,
+    details_stamp: int | None = None,
 ) -> None:
     db.execute(
-        "INSERT INTO directories (path, anchor) VALUES (?, ?)"
-        " ON CONFLICT (path) DO UPDATE SET anchor = excluded.anchor",
-        (key[0], anchor),
-    )
-    (directory,) = db.execute("SELECT id FROM directories WHERE path = ?", key[:1]).fetchone()
-    db.execute(
-        "INSERT INTO files (directory, name, size, stamp, inode, photo) VALUES (?, ?, ?, ?, ?, ?)"
-        " ON CONFLICT (directory, name) DO UPDATE SET (size, stamp, inode, photo, offline) ="
-        " (excluded.size, excluded.stamp, excluded.inode, excluded.photo, 0)",
-        (directory, key[1], *state, photo),
+        """
+        INSERT INTO files (directory, name, size, stamp, inode, photo, details_stamp)
+        VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (directory, name) DO UPDATE
+        SET (size, stamp, inode, photo, details_stamp, offline) =
+        (excluded.size, excluded.stamp, excluded.inode, excluded.photo, excluded.details_stamp, 0)
+        """,
+        (put_directory(db, key[0], anchor), key[1], *state, photo, details_stamp),
     )
 
 
 def set_offline(db: sqlite3.Connection, keys: Iterable[FileKey], offline: bool) -> None:
-    db.executemany(f"UPDATE files SET offline = {offline:d} WHERE {_IS_FILE}", keys)
+    db.executemany(f"UPDATE files SET offline = {offline:d} WHERE {IS_FILE}", keys)
 
 
 def delete_files(db: sqlite3.Connection, keys: Iterable[FileKey]) -> int:
     """Give the number deleted. Their photos stay, unlisted, so that a move can still find them."""
-    return db.executemany(f"DELETE FROM files WHERE {_IS_FILE}", keys).rowcount
+    return db.executemany(f"DELETE FROM files WHERE {IS_FILE}", keys).rowcount
+
+
+def count_outdated(db: sqlite3.Connection, model: str, *, unmarked: bool = False) -> int:
+    """The files that another model labelled, or only those that `mark_outdated` would change."""
+    query = f"SELECT count(*) FROM files WHERE {_OUTDATED} AND (+stamp NOT NULL OR NOT :unmarked)"
+    count: int = db.execute(query, {"model": model, "unmarked": unmarked}).fetchone()[0]
+    return count
+
+
+def mark_outdated(db: sqlite3.Connection, model: str) -> None:
+    """Have the files that another model labelled read again."""
+    db.execute(f"UPDATE files SET stamp = NULL WHERE {_OUTDATED}", {"model": model})
+
+
+def has_unused(db: sqlite3.Connection) -> bool:
+    return bool(db.execute("SELECT 1 FROM unlisted CROSS JOIN photos ON id = photo").fetchone())
 
 
 def delete_unused(db: sqlite3.Connection, most: int) -> int:
@@ -118,21 +280,3 @@ def delete_unused(db: sqlite3.Connection, most: int) -> int:
         " (SELECT photo FROM unlisted CROSS JOIN photos ON id = photo LIMIT ?)",
         [most],
     ).rowcount
-
-
-def has_unused(db: sqlite3.Connection) -> bool:
-    return bool(db.execute("SELECT 1 FROM unlisted CROSS JOIN photos ON id = photo").fetchone())
-
-
-def known_problems(db: sqlite3.Connection) -> dict[bytes, tuple[str, int | None]]:
-    """The cause for each path, and the stamp of the file if it is at fault."""
-    rows = db.execute("SELECT path, cause, stamp FROM problems ORDER BY path")
-    return {path: (cause, stamp) for path, cause, stamp in rows}
-
-
-def put_problem(db: sqlite3.Connection, path: bytes, cause: str, stamp: int | None) -> None:
-    db.execute("REPLACE INTO problems VALUES (?, ?, ?)", (path, cause, stamp))
-
-
-def delete_problems(db: sqlite3.Connection, paths: Iterable[bytes]) -> None:
-    db.executemany("DELETE FROM problems WHERE path = ?", ([path] for path in paths))

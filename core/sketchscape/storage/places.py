@@ -1,4 +1,4 @@
-"""Paths: how they nest, and from one as someone typed it to the name that the library has for it."""
+"""How paths nest, and the name that the library has for a path as someone typed it."""
 
 import os
 import sqlite3
@@ -87,14 +87,15 @@ def known_name(db: sqlite3.Connection, folder: str | os.PathLike[str]) -> bytes 
         f"SELECT 1 FROM {table} WHERE {BELOW.format(column='path')}"
         for table in ("directories", "folders")
     )
-    names = _possible_names(db, os.path.abspath(os.path.expanduser(os.fsencode(folder))))
+    names = _possible_names(db, folder)
     return next((name for name in names if db.execute(query, bounds(name)).fetchone()), None)
 
 
-def _possible_names(db: sqlite3.Connection, typed: bytes) -> Iterator[bytes]:
+def _possible_names(db: sqlite3.Connection, folder: str | os.PathLike[str]) -> Iterator[bytes]:
     """What is behind a link in an indexed folder goes by the link's name; the rest by its own."""
-    real = real_path(typed)
+    real = real_path(folder)
     yield real
+    typed = os.path.abspath(os.path.expanduser(os.fsencode(folder)))
     for parent in lineage(typed):
         yield _as_spelt_on_disk(rebased(typed, parent, os.path.realpath(parent)))
     for (anchor,) in db.execute("SELECT DISTINCT anchor FROM directories").fetchall():

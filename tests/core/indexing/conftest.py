@@ -3,6 +3,7 @@ import shutil
 import sqlite3
 from contextlib import closing
 from io import BytesIO
+from types import SimpleNamespace
 
 import pytest
 from PIL import Image
@@ -61,7 +62,7 @@ def primed_database(tmp_path_factory, jpegs):
 
 @pytest.fixture
 def library(tmp_path, primed_database):
-    """A library without files that knows `jpegs` already, so its first run needs no worker."""
+    """A library without files that knows `jpegs` already, so its first run labels nothing."""
     (folder := tmp_path / "library").mkdir()
     shutil.copy(primed_database, folder)
     with Library(folder) as library:
@@ -94,3 +95,14 @@ def forbid(monkeypatch):
         monkeypatch.setattr(os, "scandir", refusing)
 
     return deny
+
+
+@pytest.fixture
+def restat():
+    """A `stat` result with some fields changed or added, as another file system would give it."""
+
+    def changed(status, **fields):
+        own = {name: getattr(status, name) for name in dir(status) if name.startswith("st_")}
+        return SimpleNamespace(**own | fields)
+
+    return changed

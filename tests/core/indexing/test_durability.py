@@ -137,16 +137,17 @@ def test_a_full_disk_loses_nothing_that_was_committed(empty, root, add, tmp_path
 
 
 @pytest.mark.parametrize(
-    "spoil", [lambda data: b"", lambda data: data[:999] + bytes(len(data) - 999)]
+    "spoil", [lambda data: b"", lambda data: data[:-20] + bytes(byte ^ 1 for byte in data[-20:])]
 )
 def test_a_damaged_derived_file_is_rebuilt(library, root, put, spoil):
     put("a.jpg", "b.jpg", "c.jpg")
     library.index(root)
     expected = contents(library)
     library.close()
-    (derived,) = library.folder.glob("derived/*/*")
-    sound = derived.read_bytes()
-    derived.write_bytes(spoil(sound))
+    sound = {path: path.read_bytes() for path in library.folder.glob("derived/*/*")}
+    assert sound
+    for path, data in sound.items():
+        path.write_bytes(spoil(data))
     assert contents(library) == expected
     library.index()
-    assert derived.read_bytes() == sound
+    assert {path: path.read_bytes() for path in sound} == sound

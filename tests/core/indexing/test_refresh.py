@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from sketchscape import IndexReport, LibraryError
+from sketchscape import IndexReport, LibraryError, Problem
 from sketchscape.indexing.reports import Folder
 from sketchscape.labelling import MODELS
 
@@ -62,7 +62,13 @@ def test_moving_everything_leaves_nothing_offline(library, root, put, found):
 def test_a_renamed_folder_takes_its_photos_along(library, root, put, found):
     put("a.jpg", "b.jpg")
     library.index(root)
-    assert library.index(root.rename(root.parent / "new")) == IndexReport(recognised=2)
+    new = root.rename(root.parent / "new")
+    assert library.index() == IndexReport(
+        offline=2, problems=[Problem(root, "No such file or directory")], renamed=[(root, new)]
+    )
+    assert library.index(new) == IndexReport(updated=2, moved=[(root, new)])
+    status = library.status()
+    assert ([folder.path for folder in status.folders], status.problems) == ([new], ())
     assert found() == ["../new/a.jpg", "../new/b.jpg"]
 
 
@@ -110,14 +116,16 @@ def test_subfolders_and_links_can_be_unplugged_alone(library, root, put, found, 
         assert found() == ["a.jpg", *offline]
 
 
-def test_a_disk_whose_mount_point_vanishes_goes_offline(library, root, put, found, monkeypatch):
+def test_a_disk_whose_mount_point_vanishes_goes_offline(
+    library, root, put, found, monkeypatch, restat
+):
     put("a.jpg", "disk/2019/b.jpg")
     stat = os.stat
 
     def on_another_device(path, **options):
         status = stat(path, **options)
         if isinstance(path, bytes) and b"/disk" in path and not path.endswith(b".jpg"):
-            return os.stat_result((*status[:2], status.st_dev + 1, *status[3:]))
+            return restat(status, st_dev=status.st_dev + 1)
         return status
 
     monkeypatch.setattr(os, "stat", on_another_device)
@@ -142,7 +150,8 @@ def test_a_backup_does_not_replace_an_unplugged_folder(library, root, put, found
     backup = shutil.copytree(root, root.parent / "backup")
     root.rename(root.parent / "away")
     library.index(backup)
-    assert found() == ["../backup/a.jpg", "a.jpg*"]
+    assert [(f.photos, f.offline) for f in library.status().folders] == [(1, 0), (1, 1)]
+    assert found() == ["../backup/a.jpg"]
 
 
 def test_prune_says_what_it_would_drop_and_spares_what_is_back(library, root, put, found):
@@ -205,7 +214,7 @@ def test_a_file_that_could_not_be_opened_is_tried_again(library, root, put, foun
 
     put("a.jpg")
     with monkeypatch.context() as patch:
-        patch.setattr("sketchscape.indexing.reading.fingerprint_of", refuse)
+        patch.setattr("sketchscape.indexing.pipeline.fingerprint_of", refuse)
         assert [problem.cause for problem in library.index(root).problems] == ["Permission denied"]
     library.index(jobs=1)
     assert (found(), library.status().problems) == (["a.jpg"], ())

@@ -14,7 +14,7 @@ FAULTY_DECODER = """
 import os, signal, threading
 import sketchscape.pictures
 
-def faulty(path, open_picture=sketchscape.pictures.open_picture):
+def faulty(path, open_picture=sketchscape.pictures.open_picture, **options):
     os.write(1, b"a decoder's chatter")
     name = os.path.basename(path)
     if name == "crash.jpg":
@@ -25,7 +25,7 @@ def faulty(path, open_picture=sketchscape.pictures.open_picture):
         threading.Event().wait()
     if name == "growing.jpg":
         os.truncate(path, 99999)
-    return open_picture(path)
+    return open_picture(path, **options)
 
 sketchscape.pictures.open_picture = faulty
 """
@@ -41,7 +41,7 @@ def faulty_decoder(tmp_path, monkeypatch):
 @pytest.mark.usefixtures("faulty_decoder")
 def test_a_crash_or_a_hang_costs_one_file(empty, root, put, found, monkeypatch):
     put("a.jpg", "crash.jpg", "growing.jpg", "hang.jpg", "killed.jpg", "z.jpg")
-    monkeypatch.setattr("sketchscape.indexing.reading.HANG_SECONDS", 3)
+    monkeypatch.setattr("sketchscape.indexing.pool.HANG_SECONDS", 3)
     assert empty.index(root, labeller="histogram", jobs=2).problems == [
         Problem(root / "crash.jpg", "the decoder crashed"),
         Problem(root / "growing.jpg", "changed while it was being read"),

@@ -1,0 +1,250 @@
+"""Comparing folders with the library, and telling a deleted photo from one that is out of reach."""
+
+import os
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sketchscape.indexing.companions import NONE, Companions, find_companions
+from sketchscape.indexing.filesystem import is_placeholder
+from sketchscape.indexing.walking import Listing
+from sketchscape.storage import folders, skipped
+from sketchscape.storage.folders import FileKey
+from sketchscape.storage.places import nearest
+from sketchscape.storage.skipped import PassedOver
+
+_SEVERAL = 2
+"""A folder that loses this many photos and is left empty may have been unplugged."""
+_MANY = 10
+"""One that loses this many, and now holds only others, may be another disk in the same place."""
+_NOTHING = PassedOver({}, 0)
+
+
+class UnreadFile(NamedTuple):
+    key: FileKey
+    anchor: bytes
+    companions: Companions
+    is_unchanged: bool
+    """Whether only its details have to be read again."""
+
+
+class UnreadFiles(NamedTuple):
+    """Those of one directory. They are kept so because it takes less memory."""
+
+    directory: bytes
+    anchor: bytes
+    names: list[bytes]
+    companions: dict[bytes, Companions]
+    unchanged: set[bytes]
+
+    def files(self) -> Iterator[UnreadFile]:
+        for name in self.names:
+            companions = self.companions.get(name, NONE)
+            yield UnreadFile(
+                (self.directory, name), self.anchor, companions, name in self.unchanged
+            )
+
+
+@dataclass
+class Changes:
+    """What a walk found to do."""
+
+    unread: list[UnreadFiles] = field(default_factory=list)
+    gone: list[FileKey] = field(default_factory=list)
+    going_offline: list[FileKey] = field(default_factory=list)
+    coming_online: list[FileKey] = field(default_factory=list)
+    unpaired: list[FileKey] = field(default_factory=list)
+    """RAW files whose pairing no longer holds."""
+    unreachable: dict[bytes, str] = field(default_factory=dict)
+    """Causes, by path."""
+    solved: list[bytes] = field(default_factory=list)
+    """The paths of problems that are no more."""
+    passed_over: dict[bytes, PassedOver] = field(default_factory=dict)
+    """By directory, where the counts differ from the library's."""
+    all_passed_over: list[PassedOver] = field(default_factory=list)
+    digests: dict[bytes, tuple[bytes, int]] = field(default_factory=dict)
+    """The digest and the number of photos of each listing that had to be compared file by file."""
+    to_label: int = 0
+    """The unread files that are new or changed."""
+    unchanged: int = 0
+    skipped: int = 0
+    has_pairs: bool = False
+
+
+class _Group(NamedTuple):
+    """The files that would be unplugged, or plugged in again, together."""
+
+    anchor: bytes
+    offline: int
+
+
+class Comparison:
+    """Takes the listings of some indexed folders one by one, and keeps only what differs."""
+
+    def __init__(self, db: sqlite3.Connection, roots: Collection[bytes]) -> None:
+        self._db = db
+        known = folders.known_folders(db)
+        # A folder that was added inside another one is the nearer anchor.
+        self._unseen = {
+            path: max(anchor, root, key=len)
+            for path, anchor in folders.anchors(db).items()
+            if (root := nearest(path, known)) and root in roots
+        }
+        self._problems: defaultdict[bytes, dict[bytes, int | None]] = defaultdict(dict)
+        for path, (_, stamp) in skipped.known_problems(db).items():
+            if nearest(path, known) in roots:
+                self._problems[os.path.dirname(path)][os.path.basename(path)] = stamp
+        self._passed_over = {
+            path: counts
+            for path, counts in skipped.load_passed_over(db).items()
+            if nearest(path, known) in roots
+        }
+        self._digests = folders.digests(db)
+        self._paired = skipped.count_paired(db)
+        self.changes = Changes()
+        self._found: Counter[_Group] = Counter()
+        self._missing: list[tuple[_Group, bytes, list[bytes]]] = []
+        self._photos: Counter[bytes] = Counter()  # Under each anchor that could be listed.
+        self._left_out: set[bytes] = set()
+        self._empty: set[bytes] = set()
+
+    def add(self, listing: Listing) -> None:
+        """Compare one directory."""
+        changes, directory = self.changes, listing.path
+        changes.unreachable.update(listing.unreachable)
+        self._left_out.update(listing.left_out)
+        if directory in listing.unreachable:
+            return
+        photos = len(listing.photos) + len(listing.evicted)
+        self._photos[listing.anchor] += photos
+        if not photos and not listing.subfolders:
+            self._empty.add(directory)
+        digest, online_only = listing.digest(), 0
+        if digest == self._digests.get(directory) and not listing.evicted:
+            listed = photos - self._paired[directory]
+            changes.unchanged += listed
+            self._found[_Group(self._unseen.pop(directory), 0)] += listed
+        elif photos or directory in self._unseen:
+            online_only = self._compare_files(listing)
+            if photos and not online_only:
+                changes.digests[directory] = digest, photos
+        counts = PassedOver(dict(listing.others), online_only)
+        if counts != self._passed_over.pop(directory, _NOTHING):
+            changes.passed_over[directory] = counts
+        if any(counts):
+            changes.all_passed_over.append(counts)
+
+    def _compare_files(self, listing: Listing) -> int:
+        """Note which files are to be read and which are missing. Count the placeholders."""
+        changes, directory, stamps = self.changes, listing.path, listing.photos
+        stored = self._stored_stamps(listing)
+        problems = self._problems[directory]
+        damaged = {name for name in problems.keys() & stamps if problems.pop(name) == stamps[name]}
+        paired = skipped.paired_in(self._db, directory) if self._paired[directory] else {}
+        companions = find_companions(listing, damaged)
+
+        unread, placeholders = [], set()
+        for name, stamp in stamps.items():
+            beside = companions.get(name, NONE).stamp
+            if stored.get(name) == (stamp, beside):
+                changes.unchanged += 1
+            elif paired.get(name) == stamp ^ beside:
+                del paired[name]
+            elif name in damaged:
+                changes.skipped += 1
+            elif is_placeholder(os.path.join(directory, name)):
+                placeholders.add(name)
+            else:
+                unread.append(name)
+        changes.unpaired += [(directory, name) for name in paired]
+
+        if unread:
+            # Comparing a RAW file with a placeholder would download that.
+            companions = (
+                find_companions(listing, damaged | placeholders) if placeholders else companions
+            )
+            unchanged = {
+                name for name in unread if name in stored and stored[name][0] == stamps[name]
+            }
+            needed = {name: companions[name] for name in unread if name in companions}
+            changes.unread.append(
+                UnreadFiles(directory, listing.anchor, sorted(unread), needed, unchanged)
+            )
+            changes.to_label += len(unread) - len(unchanged)
+        changes.has_pairs |= any(one.partners for one in companions.values())
+        return len(placeholders | listing.evicted)
+
+    def _stored_stamps(self, listing: Listing) -> dict[bytes, tuple[int | None, int | None]]:
+        """The stamp and details stamp of each file that is still there. Note the others."""
+        directory = listing.path
+        if directory not in self._unseen:
+            return {}
+        anchor = self._unseen.pop(directory)
+        stamps, found = {}, [0, 0]
+        missing: tuple[list[bytes], list[bytes]] = ([], [])
+        for name, stamp, details_stamp, offline in folders.stamps_in(self._db, directory):
+            if name in listing.photos or name in listing.evicted:
+                stamps[name] = stamp, details_stamp
+                found[offline] += 1
+                if offline:
+                    self.changes.coming_online.append((directory, name))
+            else:
+                missing[offline].append(name)
+        for offline in (0, 1):
+            self._found[_Group(anchor, offline)] += found[offline]
+            if missing[offline]:
+                self._missing.append((_Group(anchor, offline), directory, missing[offline]))
+        return stamps
+
+    def conclude(self) -> Changes:
+        """Decide what became of the files that the walk did not meet."""
+        changes = self.changes
+        for directory, anchor in list(self._unseen.items()):
+            self._stored_stamps(Listing(directory, anchor))
+        lost: Counter[_Group | bytes | None] = Counter()
+        for group, directory, names in self._missing:
+            lost.update({group: len(names), nearest(directory, self._empty): len(names)})
+        for group, directory, names in self._missing:
+            empty = nearest(directory, self._empty)
+            unplugged = (
+                not self._is_reachable(directory)
+                or (empty is not None and lost[empty] >= _SEVERAL)
+                or self._is_unplugged(group, lost[group])
+            )
+            self._settle(directory, names, group.offline, unplugged)
+        # What is known of an unplugged disk's other files will hold again when it is back.
+        for directory in filter(self._is_reachable, self._problems):
+            paths = (os.path.join(directory, name) for name in self._problems[directory])
+            changes.solved += [path for path in paths if path not in changes.unreachable]
+        changes.passed_over |= dict.fromkeys(
+            filter(self._is_reachable, self._passed_over), _NOTHING
+        )
+        return changes
+
+    def _is_reachable(self, directory: bytes) -> bool:
+        return nearest(directory, self.changes.unreachable) is None
+
+    def _is_unplugged(self, group: _Group, lost: int) -> bool:
+        if group.anchor not in self._photos:
+            return True
+        if group.offline:  # They count as deleted only if most of the others have come back.
+            return self._found[group] < lost
+        least = _MANY if self._photos[group.anchor] else _SEVERAL
+        return not self._found[group] and lost >= least
+
+    def _settle(self, directory: bytes, names: list[bytes], offline: int, unplugged: bool) -> None:
+        changes = self.changes
+        all_left_out = nearest(directory, self._left_out) is not None
+        for name in names:
+            key = directory, name
+            path = os.path.join(*key)
+            left_out = all_left_out or path in self._left_out
+            if not left_out and (unplugged or path in changes.unreachable):
+                if not offline:
+                    changes.going_offline.append(key)
+            else:
+                changes.gone.append(key)
+                if offline:  # So that the next run comes to the same verdict, if this one is cut.
+                    changes.coming_online.append(key)

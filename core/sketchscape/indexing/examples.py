@@ -1,0 +1,57 @@
+"""Finding and describing the photos of a folder in memory, with no library."""
+
+import os
+from functools import partial
+
+from sketchscape.errors import LibraryError
+from sketchscape.indexing import tasks
+from sketchscape.indexing.companions import NONE, Companions, find_companions
+from sketchscape.indexing.fingerprints import fingerprint_of
+from sketchscape.indexing.pipeline import is_paired
+from sketchscape.indexing.plan import existing_folder
+from sketchscape.indexing.pool import Pool, default_size
+from sketchscape.indexing.tasks import Description, Models
+from sketchscape.indexing.walking import Walker
+from sketchscape.indexing.worker import Failure
+from sketchscape.labelling import Model
+
+
+def describe_folder(
+    folder: str | os.PathLike[str], model: Model, *, words: bool, most: int
+) -> list[Description]:
+    """Describe each distinct photo in and below a folder, in the order of their paths.
+
+    They are found and read just as an indexed folder's are, and each has a `record`. Raises
+    LibraryError for a file that cannot be read, and for more than `most` of them.
+    """
+    root = existing_folder(folder)
+    files: list[tuple[bytes, Companions]] = []
+    for listing in Walker([root]).walk(root):
+        for path, cause in listing.unreachable.items():
+            raise LibraryError(f"{os.fsdecode(path)}: {cause}")
+        companions = find_companions(listing)
+        names = sorted(listing.photos)
+        files += [(os.path.join(listing.path, name), companions.get(name, NONE)) for name in names]
+        if len(files) > most:
+            raise LibraryError(f"{os.fspath(folder)}: more than {most:,} examples")
+    with Pool(default_size(words=words)) as pool:
+        found = pool.map(partial(_describe, pool, Models(model, words)), files)
+        return list({one.fingerprint: one for one in found if one}.values())
+
+
+def _describe(pool: Pool, models: Models, file: tuple[bytes, Companions]) -> Description | None:
+    """None for a RAW file whose JPEG is there too."""
+    path, companions = file
+    found: Description | Failure
+    try:
+        size = os.stat(path).st_size
+        if is_paired(pool, path, companions):
+            return None
+        content = fingerprint_of(path) if os.path.isfile(path) else b""  # A pipe would never end.
+        task = partial(tasks.describe_file, path, content, companions.sidecars, models)
+        found = pool.run(task, models, size)
+    except OSError as error:
+        found = Failure(error.strerror or str(error))
+    if isinstance(found, Failure):
+        raise LibraryError(f"{os.fsdecode(path)}: {found.cause}")
+    return found

@@ -1,0 +1,124 @@
+"""Reading one new or changed file, and labelling only content that the library lacks."""
+
+import os
+import stat
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from sketchscape.indexing import tasks
+from sketchscape.indexing.companions import Companions
+from sketchscape.indexing.comparison import UnreadFile
+from sketchscape.indexing.fingerprints import content_hash, fingerprint_of
+from sketchscape.indexing.pool import Pool
+from sketchscape.indexing.tasks import Description, Models
+from sketchscape.indexing.worker import Failure
+from sketchscape.pictures.details import combine, file_time
+from sketchscape.pictures.places import place_of
+from sketchscape.storage import folders
+from sketchscape.storage.database import Database
+from sketchscape.storage.details import FileDetails
+from sketchscape.storage.folders import FileState
+
+_NO_MODELS = Models()
+
+
+class ReadFile(NamedTuple):
+    file: UnreadFile
+    state: FileState
+    description: Description
+    details: FileDetails
+
+
+class PairedFile(NamedTuple):
+    """A RAW file for which a JPEG or HEIC of the same shot stands."""
+
+    file: UnreadFile
+    state: FileState
+
+
+class FailedFile(NamedTuple):
+    file: UnreadFile
+    cause: str
+    stamp: int | None = None
+    """The file's, if it is itself at fault."""
+
+
+Outcome = ReadFile | PairedFile | FailedFile
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Any number of the pool's threads may call `read`."""
+
+    database: Database
+    models: Models
+    pool: Pool
+
+    def read(self, file: UnreadFile) -> Outcome:
+        path = os.path.join(*file.key)
+        try:
+            status = os.stat(path)
+            state = FileState.of(status)
+            if not stat.S_ISREG(status.st_mode):  # Opening a pipe would wait for ever.
+                return FailedFile(file, "not a regular file", state.stamp)
+            if is_paired(self.pool, path, file.companions):
+                return PairedFile(file, state)
+            found = self._describe(file, state)
+            after = os.stat(path)
+        except OSError as error:
+            return FailedFile(file, error.strerror or str(error))
+        # Not by its stamp: fetching from a network drive's cache can change that.
+        if (after.st_size, after.st_mtime_ns) != (status.st_size, status.st_mtime_ns):
+            return FailedFile(file, "changed while it was being read")
+        if isinstance(found, Failure):
+            return FailedFile(file, found.cause, state.stamp if found.lasting else None)
+        return ReadFile(file, state, found, _file_details(found, path, status.st_mtime))
+
+    def _describe(self, file: UnreadFile, state: FileState) -> Description | Failure:
+        assert self.models.labeller
+        path, sidecars = os.path.join(*file.key), file.companions.sidecars
+        with self.database.reading() as db:
+            unchanged = folders.fingerprint_if_unchanged(db, file.key, state)
+        content = content_hash(unchanged or fingerprint_of(path, lambda: self.pool.stopped))
+        with self.database.reading() as db:
+            labelled_by = folders.models_by_fingerprint(db, content)
+
+        model = self.models.labeller.id
+        if model in labelled_by.values():
+            task = partial(tasks.read_details, path, content, sidecars)
+            found = self.pool.run(task, _NO_MODELS, state.size)
+            # Unless a sidecar has turned it, that is all.
+            if isinstance(found, Description) and labelled_by.get(found.fingerprint) == model:
+                return found
+        # A photo that is labelled again keeps its embeddings.
+        models = self.models._replace(words=self.models.words and not labelled_by)
+        task = partial(tasks.describe_file, path, content, sidecars, models)
+        found = self.pool.run(task, models, state.size)
+        if isinstance(found, Failure) and (labelled_by or self._is_only_slow(file, found)):
+            return found._replace(lasting=False)  # It has been read before, so it is not damaged.
+        return found
+
+    def _is_only_slow(self, file: UnreadFile, failure: Failure) -> bool:
+        with self.database.reading() as db:
+            return failure.timed_out and folders.has_file(db, file.key)
+
+
+def is_paired(pool: Pool, path: bytes, companions: Companions) -> bool:
+    """Whether it is a RAW file for which a JPEG or HEIC of the same shot stands."""
+    partners = [os.path.join(os.path.dirname(path), name) for name in companions.partners]
+    return bool(partners) and pool.run(partial(tasks.is_paired, path, partners), _NO_MODELS) is True
+
+
+def _file_details(found: Description, path: bytes, modified: float) -> FileDetails:
+    details = combine(found.embedded, found.sidecars, path, file_time(modified))
+    assert details.taken
+    assert details.date_source
+    return FileDetails(
+        details.taken,
+        details.date_source,
+        details.camera,
+        details.rating,
+        details.keywords,
+        place_of(details.position),
+    )

@@ -1,0 +1,55 @@
+"""Counting what a library holds."""
+
+from collections import Counter
+from datetime import datetime
+
+from sketchscape.indexing.excludes import owners
+from sketchscape.indexing.reports import Folder, Problem, Status, to_path
+from sketchscape.labelling import model_named, words
+from sketchscape.storage import embeddings, excludes, folders, listing, skipped
+from sketchscape.storage.database import Database
+from sketchscape.storage.places import nearest
+
+
+def library_status(database: Database) -> Status:
+    """This does not touch the photos' folders."""
+    database.check()
+    photos: Counter[bytes | None] = Counter()
+    offline: Counter[bytes | None] = Counter()
+    with database.reading() as db:
+        known, patterns = folders.known_folders(db), excludes.load_patterns(db)
+        for directory, count, unplugged in folders.count_by_directory(db):
+            root = nearest(directory, known)
+            photos[root] += count
+            offline[root] += unplugged
+        labeller = listing.labeller_of(db)
+        passed_over = skipped.total(skipped.load_passed_over(db).values())
+        embedded, distinct = embeddings.progress(db, words.model_id())
+        return Status(
+            location=database.folder,
+            size=database.size_on_disk(),
+            labeller=labeller,
+            photos=photos.total(),
+            offline=offline.total(),
+            outdated=folders.count_outdated(db, model_named(labeller).id) if labeller else 0,
+            folders=tuple(
+                Folder(
+                    to_path(path),
+                    photos[path],
+                    offline[path],
+                    tuple(one for at in owners(path, patterns, known) for one in patterns[at]),
+                    None if refreshed is None else datetime.fromtimestamp(refreshed),
+                )
+                for path, refreshed in known.items()
+            ),
+            problems=tuple(
+                Problem(to_path(path), cause)
+                for path, (cause, _) in skipped.known_problems(db).items()
+            ),
+            passed_over=passed_over.extensions,
+            online_only=passed_over.online_only,
+            paired=skipped.count_paired(db).total(),
+            words=embeddings.words_on(db),
+            embedded=embedded,
+            distinct=distinct,
+        )

@@ -1,0 +1,152 @@
+"""Refreshing a library's folders whenever they change."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from typing import TypeAlias
+
+import watchfiles
+
+from sketchscape.errors import LibraryError
+from sketchscape.indexing.ignored import MARKERS, is_ignored, is_photo
+from sketchscape.indexing.options import IndexOptions
+from sketchscape.indexing.reports import IndexReport, to_path
+from sketchscape.pictures.names import SIDECAR_SUFFIXES
+from sketchscape.storage import folders
+from sketchscape.storage.database import Database
+from sketchscape.storage.places import is_within, lineage, nearest, real_path
+
+Refresh: TypeAlias = Callable[[Sequence[str | os.PathLike[str]], IndexOptions], IndexReport]
+_Identity: TypeAlias = tuple[int, int] | None
+"""A directory's device and inode, or None while it is missing."""
+
+_QUIET_MS = 500
+"""Changes are gathered until none has come for this long,"""
+_GATHER_MS = 10_000
+"""or for this long at most."""
+_LOOK_MS = 2000
+"""How often to look for disks that were unplugged or have come back."""
+_FULL_REFRESH_SECONDS = 15 * 60
+"""A network share tells nothing of what other machines change."""
+
+
+def watch(
+    database: Database,
+    named: Sequence[str | os.PathLike[str]],
+    options: IndexOptions,
+    refresh: Refresh,
+    on_report: Callable[[IndexReport], None] | None = None,
+) -> None:
+    """Index some folders, or all, and then refresh each one that changes, until stopped.
+
+    The library is locked only during a refresh.
+    """
+    stop = options.stop or threading.Event()
+    tell = on_report or (lambda _: None)
+    tell(refresh(named, options))
+    later = IndexOptions(
+        jobs=options.jobs,
+        refresh_only=True,
+        low_priority=options.low_priority,
+        on_progress=options.on_progress,
+        stop=stop,
+    )
+    watcher = _Watcher(database, {real_path(folder) for folder in named}, stop)
+    if not watcher.roots() and not stop.is_set():
+        raise LibraryError("there is no folder to watch; name one")
+    with closing(watcher.changed_folders()) as batches:
+        for changed in batches:
+            tell(refresh([to_path(path) for path in sorted(changed)], later))
+
+
+class _Watcher:
+    def __init__(self, database: Database, named: set[bytes], stop: threading.Event) -> None:
+        self._database = database
+        self._library = real_path(database.folder)
+        self._named = named
+        self._stop = stop
+
+    def roots(self) -> set[bytes]:
+        """Other processes may add and remove folders meanwhile."""
+        with self._database.reading() as db:
+            known = folders.known_folders(db)
+        return {path for path in known if not self._named or nearest(path, self._named)}
+
+    def changed_folders(self) -> Generator[set[bytes], None, None]:
+        """Give the indexed folders that need a refresh, each time that there are any."""
+        watched: dict[bytes, _Identity] = {}
+        due = time.monotonic() + _FULL_REFRESH_SECONDS
+        while not self._stop.is_set():
+            roots = self.roots()
+            before, watched = watched, self._mounts(roots)
+            # These are refreshed once the watch has begun, so that no change falls in between.
+            paths = {
+                path for path in watched if path not in before or watched[path] != before[path]
+            }
+            with closing(self._events([path for path in watched if watched[path]])) as events:
+                for changed in events:
+                    paths |= changed
+                    if time.monotonic() >= due:
+                        paths |= roots
+                        due = time.monotonic() + _FULL_REFRESH_SECONDS
+                    if stale := {root for path in paths if (root := nearest(path, roots))}:
+                        yield stale
+                    paths = set()
+                    if self._mounts(self.roots()) != watched:
+                        break
+
+    def _mounts(self, roots: set[bytes]) -> dict[bytes, _Identity]:
+        """The folders, and the mount points and links in them. A watch ends with its disk."""
+        with self._database.reading() as db:
+            anchors = {path for path in folders.distinct_anchors(db) if nearest(path, roots)}
+        return {path: _identity(path) for path in roots | anchors}
+
+    def _events(self, paths: list[bytes]) -> Generator[set[bytes], None, None]:
+        """Give the paths that changed, or none every so often. It ends if a path goes missing."""
+        if not paths:
+            while not self._stop.wait(_LOOK_MS / 1000):
+                yield set()
+            return
+        batches = watchfiles.watch(
+            *map(os.fsdecode, paths),
+            watch_filter=None,
+            step=_QUIET_MS,
+            debounce=_GATHER_MS,
+            rust_timeout=_LOOK_MS,
+            yield_on_timeout=True,
+            stop_event=self._stop,
+            ignore_permission_denied=True,
+        )
+        try:
+            with closing(batches):
+                for batch in batches:
+                    changes = ((change, os.fsencode(path)) for change, path in batch)
+                    yield {path for change, path in changes if self._matters(change, path, paths)}
+        except FileNotFoundError:
+            self._stop.wait(_LOOK_MS / 1000)
+        except (OSError, RuntimeError) as error:
+            raise LibraryError(f"cannot watch the folders: {error}") from error
+
+    def _matters(self, change: watchfiles.Change, path: bytes, watched: list[bytes]) -> bool:
+        directory, name = os.path.split(path)
+        if is_within(path, self._library):
+            return False
+        for place in lineage(directory):
+            if place in watched:
+                break
+            if is_ignored(place):
+                return False
+        if is_photo(name) or name.lower().endswith(SIDECAR_SUFFIXES) or name in MARKERS:
+            return True
+        # Any other name may be a directory's, but a video that is being written is no news.
+        return change != watchfiles.Change.modified and not name.startswith(b".")
+
+
+def _identity(path: bytes) -> _Identity:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
