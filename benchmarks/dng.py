@@ -24,7 +24,6 @@ _TYPES: dict[int, int] = {
 _CAMERA: dict[int, object] = {
     Tag.Make: "Sketchscape",
     Tag.Model: "Ideal",
-    Tag.DateTime: "2019:08:04 17:30:00",
     Tag.DNGVersion: bytes([1, 4, 0, 0]),
     Tag.ColorMatrix1: tuple(IFDRational(value, 10000) for value in _XYZ_TO_SRGB),
     Tag.AsShotNeutral: (IFDRational(1),) * 3,
@@ -33,7 +32,11 @@ _RGGB: dict[int, object] = {Tag.CFARepeatPatternDim: (2, 2), _CFA_PATTERN: bytes
 
 
 def write_dng(
-    path: Path, scene: Image.Image, preview: Image.Image | None, orientation: int = 1
+    path: Path,
+    scene: Image.Image,
+    preview: Image.Image | None,
+    orientation: int = 1,
+    taken: str | None = "2019:08:04 17:30:00",
 ) -> None:
     """Write the mosaic that an ideal sRGB sensor would see, behind a JPEG preview if given."""
     rgb = np.asarray(scene)
@@ -41,6 +44,8 @@ def write_dng(
     mosaic[::2, ::2], mosaic[1::2, 1::2] = rgb[::2, ::2, 0], rgb[1::2, 1::2, 2]
     linear = (np.linspace(0, 1, 256) ** 2.2 * 65535).astype("<u2")[mosaic]
     camera = _CAMERA | {Tag.Orientation: orientation}
+    if taken:
+        camera[Tag.DateTime] = taken
     raw = _RGGB | _layout(scene, (16,), _UNCOMPRESSED, _MOSAIC)
     file = bytearray(8)
     first = _append(file, raw if preview else raw | camera, linear.tobytes())

@@ -27,7 +27,7 @@ class Space(NamedTuple):
         return self.transfer in (_PERCEPTUAL_QUANTISER, _HYBRID_LOG_GAMMA)
 
 
-SRGB = Space(1, 13)
+SRGB, LINEAR_SRGB = Space(1, 13), Space(1, _LINEAR)
 ADOBE_RGB = Space(-1, 4)  # Its primaries have no code.
 _TO_LINEAR_SRGB = {
     ADOBE_RGB.primaries: ((1.3984, -0.3984, 0.0), (0.0, 1.0, 0.0), (0.0, -0.0429, 1.0429)),

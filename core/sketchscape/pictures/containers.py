@@ -5,11 +5,12 @@ import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from io import BytesIO
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from PIL import ExifTags, Image
 from PIL.PngImagePlugin import PngStream
 
+from sketchscape.pictures.isolation import quieten
 from sketchscape.pictures.opening import (
     PNG_MAGIC,
     PNG_TEXT,
@@ -18,6 +19,10 @@ from sketchscape.pictures.opening import (
     open_image,
 )
 from sketchscape.pictures.xmp import MAX_BYTES
+
+if TYPE_CHECKING:
+    from psd_tools.psd.header import FileHeader
+    from psd_tools.psd.image_resources import ImageResources
 
 PHOTOSHOP_MAGIC = b"8BPS"
 _RAW_TIFF_MAGIC = (b"IIRO", b"IIRS", b"MMOR", b"IIU\0")  # Olympus and Panasonic
@@ -43,21 +48,22 @@ class Blocks:
     """A PNG's."""
 
     def add_exif(self, source: bytes | BinaryIO | None) -> None:
-        """Take all that comes before the first fault in an EXIF block or a TIFF file."""
+        """Take what is sound in an EXIF block or a TIFF file, with any XMP and IPTC among it."""
         with ignoring_damage():
             exif = Image.Exif()
             if isinstance(source, bytes):
                 exif.load(source)
             elif source:
                 _load_tiff(exif, source)
-            self._add_tags(exif)
+            # Programs give these two any type, and Pillow would keep only the first "number".
+            raw = exif._info._tagdata if exif._info else {}
+            self.xmp = self.xmp or raw.get(ExifTags.Base.XMLPacket)
+            self.iptc = self.iptc or raw.get(ExifTags.Base.IPTCNAA)
+            for tag in list(exif):
+                with ignoring_damage():
+                    self.exif[tag] = exif[tag]
             self.exif |= exif.get_ifd(ExifTags.IFD.Exif)
             self.gps |= exif.get_ifd(ExifTags.IFD.GPSInfo)
-
-    def _add_tags(self, exif: Image.Exif) -> None:
-        for tag in list(exif):
-            with ignoring_damage():
-                self.exif[tag] = exif[tag]
 
 
 def read_blocks(file: BinaryIO) -> Blocks:
@@ -67,7 +73,7 @@ def read_blocks(file: BinaryIO) -> Blocks:
     magic = file.read(12)
     with ignoring_damage():
         if magic.startswith(TIFF_MAGIC + _RAW_TIFF_MAGIC):
-            _read_tiff(file, blocks)
+            blocks.add_exif(file)
         elif magic.startswith(PNG_MAGIC):
             _read_png(file, blocks)
         elif magic.startswith(PHOTOSHOP_MAGIC):
@@ -85,31 +91,19 @@ def _read_header(file: BinaryIO, blocks: Blocks) -> None:
     """JPEG, WebP, AVIF and HEIF."""
     with open_image(file) as image:
         info = image.info
-    blocks.add_exif(info.get("exif"))
     blocks.xmp, blocks.iptc = info.get("xmp"), info.get("photoshop", {}).get(_IPTC_RESOURCE)
+    blocks.add_exif(info.get("exif"))
     if turn := info.get("original_orientation"):  # pillow-heif resets the tag.
         blocks.exif[ExifTags.Base.Orientation] = turn
 
 
-def _read_tiff(file: BinaryIO, blocks: Blocks) -> None:
-    blocks.add_exif(file)
-    blocks.xmp = blocks.exif.get(ExifTags.Base.XMLPacket)
-    blocks.iptc = blocks.exif.get(ExifTags.Base.IPTCNAA)
-    if isinstance(words := blocks.iptc, tuple):  # Photoshop declares these bytes as 32-bit words.
-        blocks.iptc = struct.pack(f"{_byte_order(file)}{len(words)}I", *words)
-
-
 def _load_tiff(exif: Image.Exif, file: BinaryIO) -> None:
     """Pillow is told where the first directory is, as it would refuse the magic of some RAWs."""
-    exif.endian = _byte_order(file)
+    file.seek(0)
+    exif.endian = "<" if file.read(2) == b"II" else ">"
     version, short_offset, long_offset = struct.unpack(f"{exif.endian}HIQ", file.read(14))
     exif.bigtiff = version == ord("+")
     exif.load_from_fp(file, long_offset if exif.bigtiff else short_offset)
-
-
-def _byte_order(tiff: BinaryIO) -> str:
-    tiff.seek(0)
-    return "<" if tiff.read(2) == b"II" else ">"
 
 
 def _read_png(file: BinaryIO, blocks: Blocks) -> None:
@@ -145,16 +139,22 @@ def png_info(file: BinaryIO) -> dict[Any, Any]:
 
 
 def _read_photoshop(file: BinaryIO, blocks: Blocks) -> None:
+    _, resources = photoshop_header(file)
+    blocks.xmp, blocks.iptc = resources.get_data(_XMP_RESOURCE), resources.get_data(_IPTC_RESOURCE)
+    blocks.add_exif(resources.get_data(_EXIF_RESOURCE))
+
+
+def photoshop_header(file: BinaryIO) -> tuple["FileHeader", "ImageResources"]:
+    """What comes before the layers."""
     from psd_tools.psd.color_mode_data import ColorModeData
     from psd_tools.psd.header import FileHeader
     from psd_tools.psd.image_resources import ImageResources
 
+    quieten("psd_tools")
     file.seek(0)
-    FileHeader.read(file)
+    header = FileHeader.read(file)
     ColorModeData.read(file)
-    resources = ImageResources.read(file)
-    blocks.add_exif(resources.get_data(_EXIF_RESOURCE))
-    blocks.xmp, blocks.iptc = resources.get_data(_XMP_RESOURCE), resources.get_data(_IPTC_RESOURCE)
+    return header, ImageResources.read(file)
 
 
 def _read_cr3(file: BinaryIO, blocks: Blocks) -> None:

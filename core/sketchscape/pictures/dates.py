@@ -38,9 +38,11 @@ _DAYS = _patterns(
     r"(?![a-z]*\d)",
     rf"(?<!\d)(?P<day>\d\d?)[-_. ]+(?P<month>{_MONTH_NAME})[-_., ]+{_YEAR}{_TIME}",
     rf"(?P<month>{_MONTH_NAME})[-_. ]+(?P<day>\d\d?)[-_, ]+{_YEAR}{_TIME}",
+    rf"(?P<month>{_MONTH_NAME}) +(?P<day>\d\d?){_TIME} {_YEAR}",
     # With dots the day comes first. With dashes, only a day past the 12th shows which is which.
     rf"(?<![\d.])(?P<day>\d\d)\.(?P<month>\d\d)\.{_YEAR}{_TIME}",
     rf"(?<!\d)(?P<day>1[3-9]|[23]\d)-(?P<month>\d\d)-{_YEAR}{_TIME}",
+    rf"^photo_\d+@(?P<day>\d\d)-(?P<month>\d\d)-{_YEAR}{_TIME}",  # Telegram
     rf"(?<!\d)(?P<month>\d\d)-(?P<day>1[3-9]|[23]\d)-{_YEAR}{_TIME}",
 )
 _MONTHS_AND_YEARS = _patterns(
@@ -60,7 +62,7 @@ _SERIAL_NUMBER = re.compile(
     re.IGNORECASE,
 )
 _TAG = re.compile(
-    r"\s*(?P<year>\d{4})(?:[-:/.]?(?P<month>\d\d?)(?:[-:/.]?(?P<day>\d\d?)"
+    r"\s*(?P<year>\d{4})(?:[-:/.]? ?(?P<month>\d\d?)(?:[-:/.]? ?(?P<day>\d\d?)"
     r"(?:[T: ]+(?P<hour>\d\d?)(?:[-:. ]*(?P<minute>\d\d?)(?:[:. ]*(?P<second>\d\d?))?)?)?)?)?"
 )
 
@@ -124,8 +126,11 @@ def date_of_folder(folder: str) -> Period | None:
             numbers = [dated.start.year, dated.start.month][: (days > 1) + (1 < days < 365)]
         elif numbers and (part := _SUBFOLDER.fullmatch(name)):
             with suppress(ValueError):
-                period = _span(*numbers, number := _number(part[1] or part[2]))
-                numbers = [*numbers, number] if len(numbers) == 1 else []
+                numbers.append(_number(part[1] or part[2]))
+                period = _span(*numbers)
+                if len(numbers) < 3:
+                    continue
+            numbers = []
         else:
             numbers = []
     return period
@@ -144,10 +149,10 @@ def _search(patterns: list[re.Pattern[str]], text: str) -> Period | None:
 def _period(match: re.Match[str], partial: bool = False) -> Period | None:
     """If the date may be `partial`, a month or day of 00 stands for an unknown one."""
     fields = match.groupdict()
-    numbers = [_number(text) for key in ("year", "month", "day") if (text := fields.get(key))]
-    if partial and 0 in numbers[1:]:
-        del numbers[numbers.index(0, 1) :]
     try:
+        numbers = [_number(text) for key in ("year", "month", "day") if (text := fields.get(key))]
+        if partial and 0 in numbers[1:]:
+            del numbers[numbers.index(0, 1) :]
         period = _span(*numbers)
     except ValueError:
         return None

@@ -87,12 +87,13 @@ def decode(file: BinaryIO, size: int) -> Decoded | None:
 
 
 def _would_misread(tiff: TiffImageFile) -> bool:
-    """Whether the first page is a thumbnail, or has planes that Pillow takes for 8-bit ones."""
+    """Whether the first page is a thumbnail, or has planes other than 8-bit colours."""
     tags, tag = tiff.tag_v2, ExifTags.Base
     is_small = tags.get(tag.NewSubfileType, 0) & 1 or max(tiff.size) <= THUMBNAIL_SIDE
     if is_small and (tiff.is_animated or tag.SubIFDs in tags):
         return True
-    return tags.get(tag.PlanarConfiguration) == 2 and tags.get(tag.BitsPerSample, (1,))[0] > 8
+    is_plain = tags.get(tag.BitsPerSample, (1,))[0] <= 8 and tag.ExtraSamples not in tags
+    return tags.get(tag.PlanarConfiguration) == 2 and not is_plain
 
 
 def _profile(file: BinaryIO, image: Image.Image) -> object:

@@ -73,7 +73,7 @@ class Details:
             "position": tuple,
         }
         for name in readers.keys() & fields.keys():
-            fields[name] = readers[name](fields[name])  # type: ignore[operator]
+            fields[name] = readers[name](fields[name])
         return cls(**fields)
 
 

@@ -6,14 +6,16 @@ which Pillow consults them are wrapped, and the wrappers act only in a thread in
 """
 
 import logging
+import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
 from typing import Any
 
 import numpy as np
-from PIL import Image, JpegImagePlugin, PngImagePlugin, TiffImagePlugin
+from PIL import Image, JpegImagePlugin, PngImagePlugin, TiffImagePlugin  # noqa: F401 (they warn)
 
 from sketchscape.errors import PictureError
 
@@ -40,9 +42,14 @@ def check_size(width: int, height: int) -> None:
         raise PictureError(f"larger than the limit of {MAX_PIXELS // 10**6} megapixels")
 
 
-def quieten(logger: str) -> None:
-    """Drop what a decoder logs of a damaged file, which would otherwise go to stderr."""
-    logging.getLogger(logger).addFilter(_is_callers)
+@cache
+def quieten(package: str) -> None:
+    """Make `isolated()` cover the warnings and logs of those modules of it that are imported."""
+    for name, module in sys.modules.copy().items():
+        if name.partition(".")[0] == package:
+            logging.getLogger(name).addFilter(_is_callers)
+            if vars(module).get("warnings") is warnings:
+                vars(module)["warnings"] = _Warnings()
 
 
 def _is_callers(record: logging.LogRecord) -> bool:
@@ -57,7 +64,7 @@ def _check_limit(size: tuple[int, int], **options: Any) -> None:
 
 
 class _Warnings:
-    """Stands for the `warnings` module in those of Pillow's that warn of damaged files."""
+    """Stands for the `warnings` module in the modules of a decoder."""
 
     def __getattr__(self, name: str) -> Any:
         return getattr(warnings, name)
@@ -68,6 +75,4 @@ class _Warnings:
 
 
 vars(Image)["_decompression_bomb_check"] = _check_limit
-for _module in Image, JpegImagePlugin, PngImagePlugin, TiffImagePlugin:
-    vars(_module)["warnings"] = _Warnings()
-    quieten(_module.__name__)
+quieten("PIL")

@@ -6,7 +6,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from sketchscape.pictures.colour import SRGB, Space, shrink_samples, to_srgb
+from sketchscape.pictures.colour import LINEAR_SRGB, SRGB, Space, shrink_samples, to_srgb
 from sketchscape.pictures.containers import find_box
 from sketchscape.pictures.decoding import Decoded, decode
 from sketchscape.pictures.isolation import check_size
@@ -16,6 +16,7 @@ _CONTAINER_MAGIC = b"\0\0\0\x0cJXL \r\n\x87\n"
 _HEADER_BYTES = 64
 _MODES = ("L", "LA", "RGB", "RGBA")
 _ASPECTS = (1, 1.2, 4 / 3, 1.5, 16 / 9, 1.25, 2)
+_RGB, _D65, _CUSTOM, _DCI_P3, _DISPLAY_P3 = 0, 1, 2, 11, 12
 
 
 def decode_jpegxl(file: BinaryIO, size: int) -> Decoded | None:
@@ -89,19 +90,31 @@ def _read_format(fields: _Fields) -> tuple[int, Space]:
         if fields.take(3):  # A second size, a preview or an animation.
             return 0, SRGB
     bits = fields.depth()
-    fields.take()
-    for _ in range(fields.choose((0, 0), (1, 0), (2, 4), (1, 12))):
-        if fields.take():  # An extra channel of 8-bit alpha.
-            continue
-        kind, _, shift = fields.enum(), fields.depth(), fields.take(2)
-        if kind or shift or fields.take(2):  # Not plain alpha, or it has a name.
-            return bits, SRGB
-        fields.take()
-    fields.take()
-    # The default, an ICC profile, no RGB, or a white other than D65.
-    if fields.take() or fields.take() or fields.enum() or fields.enum() != 1:
+    fields.take()  # Whether 16-bit buffers will do.
+    extra_channels = fields.choose((0, 0), (1, 0), (2, 4), (1, 12))
+    if not all(_skip_alpha(fields) for _ in range(extra_channels)):
         return bits, SRGB
+    return bits, _read_space(fields)
+
+
+def _skip_alpha(fields: _Fields) -> bool:
+    """Pass over an extra channel, or give False if it is anything but plain alpha."""
+    if fields.take():  # All is as by default.
+        return True
+    kind, _depth, scale = fields.enum(), fields.depth(), fields.take(2)
+    has_name, _premultiplied = fields.take(2), fields.take()
+    return not (kind or scale or has_name)
+
+
+def _read_space(fields: _Fields) -> Space:
+    is_lossy, is_default = fields.take(), fields.take()
+    if is_default:
+        return SRGB
+    if fields.take():  # An ICC profile. Lossy data comes out as linear sRGB in spite of it.
+        return LINEAR_SRGB if is_lossy else SRGB
+    if fields.enum() != _RGB or fields.enum() != _D65:
+        return SRGB
     primaries = fields.enum()
-    if primaries == 2 or fields.take():  # Its own primaries or gamma.
-        return bits, SRGB
-    return bits, Space(12 if primaries == 11 else primaries, fields.enum())
+    if primaries == _CUSTOM or fields.take():  # A gamma follows, in place of a named curve.
+        return SRGB
+    return Space(_DISPLAY_P3 if primaries == _DCI_P3 else primaries, fields.enum())

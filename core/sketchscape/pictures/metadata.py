@@ -81,9 +81,11 @@ def _from_iptc(block: bytes) -> Details:
         if header.startswith(_IPTC_RECORD):
             fields[header[2]].append(_iptc_text(block[start + 5 : end]))
         start = end
-    taken = parse_time(" ".join(fields[_IPTC_DATE][:1] + fields[_IPTC_TIME][:1]))
-    keywords = Details(keywords=to_keywords(fields[_IPTC_KEYWORDS]))
-    return merge(dated(taken, DateSource.IPTC) if fields[_IPTC_DATE] else Details(), keywords)
+    day, time = ("".join(fields[number][:1]) for number in (_IPTC_DATE, _IPTC_TIME))
+    taken = parse_time(f"{day}T{time}")
+    return merge(
+        dated(taken, DateSource.IPTC), Details(keywords=to_keywords(fields[_IPTC_KEYWORDS]))
+    )
 
 
 def _iptc_text(value: bytes) -> str:

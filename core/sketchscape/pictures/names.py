@@ -100,12 +100,13 @@ def _takeout_of(photo: bytes, takeout: dict[tuple[str, str], bytes]) -> bytes | 
         return found
     stem, _, suffix = name.rpartition(".")
     title, copy = _split_copy(stem)
-    unedited = _TAKEOUT_EDIT.sub("", title)
-    for base, number in (stem, ""), (title, copy), (unedited, copy), _split_copy(unedited):
-        whole = f"{base}.{suffix}"
-        # The edited copy of a HEIC is a JPEG.
-        original = whole if base == stem else f"{base}.heic"
-        for key in whole, _without_tail(whole[:_TAKEOUT_LENGTH]), base, original:
+    original, first_copy = _split_copy(_TAKEOUT_EDIT.sub("", title))
+    names = [(title, suffix, copy)]
+    if original != title:  # The edited copy of a HEIC is a JPEG.
+        names += [(original, kind, copy or first_copy) for kind in (suffix, "heic")]
+    for base, kind, number in names:
+        whole = f"{base}.{kind}"
+        for key in whole, _without_tail(whole[:_TAKEOUT_LENGTH]), base:
             if found := takeout.get((key, number)):
                 return found
     return None

@@ -56,10 +56,9 @@ def _open_heif(file: BinaryIO) -> ImageFile.ImageFile:
     file.seek(0)
     try:
         # Given the name too, it reads only those parts of the file that it needs.
-        image: ImageFile.ImageFile = HeifImageFile(file, getattr(file, "name", None))
+        return HeifImageFile(file, getattr(file, "name", None))  # type: ignore[no-untyped-call]
     except SyntaxError as cause:
         raise UnidentifiedImageError from cause
-    return image
 
 
 def _without_spoilt_chunks(png: BinaryIO) -> BinaryIO:

@@ -4,7 +4,7 @@ from typing import BinaryIO
 
 from sketchscape.errors import PictureError
 from sketchscape.pictures.colour import shrink, to_srgb
-from sketchscape.pictures.containers import PHOTOSHOP_MAGIC
+from sketchscape.pictures.containers import PHOTOSHOP_MAGIC, photoshop_header
 from sketchscape.pictures.decoding import Decoded
 from sketchscape.pictures.isolation import check_size
 
@@ -15,17 +15,15 @@ def decode_photoshop(file: BinaryIO, size: int) -> Decoded | None:
     """Return None for any other format."""
     if file.read(4) != PHOTOSHOP_MAGIC:
         return None
-    from psd_tools import PSDImage
-    from psd_tools.psd.header import FileHeader
-
-    file.seek(0)
-    header = FileHeader.read(file)
+    header, resources = photoshop_header(file)
     check_size(header.width, header.height)
+    from psd_tools import PSDImage
+
     file.seek(0)
     document = PSDImage.open(file)
     # One saved without "Maximize Compatibility" has only its layers and a thumbnail.
     image = document.topil(apply_icc=False) or document.thumbnail()
     if not image:
         raise PictureError('saved without "Maximize Compatibility", so it has no flattened copy')
-    profile = document.image_resources.get_data(_PROFILE_RESOURCE)
+    profile = resources.get_data(_PROFILE_RESOURCE)
     return Decoded(to_srgb(shrink(image, size), profile), document.size)

@@ -78,19 +78,17 @@ def place_of(position: Position | None) -> str | None:
     km = _EARTH_KM * np.sqrt(across**2 + (towns.latitudes[band] - north) ** 2)
     if not km.size or km.min() > _REGION_KM:
         return None
-    nearest = first + km.argmin()
+    nearest = int(first + km.argmin())
     region = towns.regions[nearest]
     if km.min() > _TOWN_KM:
         return region
     people = towns.populations[band]
-    around = first + np.flatnonzero(np.pi * km**2 * _CITY_DENSITY < people)
-    cities = [
-        town
-        for town in around
-        if towns.populations[town] >= _CITY_POPULATION and towns.regions[town] == region
-    ]
-    city = max([nearest, *cities], key=lambda town: towns.populations[town])
-    return ", ".join(dict.fromkeys([towns.names[nearest], towns.names[city], *region.split(", ")]))
+    inside = np.pi * km**2 * _CITY_DENSITY < people
+    around = first + np.flatnonzero(inside & (people >= _CITY_POPULATION))
+    cities = [city for city in around if towns.regions[city] == region]
+    named = [nearest] if inside[nearest - first] or not cities else []
+    named += sorted(cities, key=lambda city: towns.populations[city])[-1:]
+    return ", ".join(dict.fromkeys([*(towns.names[town] for town in named), *region.split(", ")]))
 
 
 @cache

@@ -25,8 +25,6 @@ _MODES = {_WHITE_IS_ZERO: "L", 1: "L", 2: "RGB", _PALETTE: "RGB", 5: "CMYK", _YC
 _JPEG = (6, 7)
 _ALPHA = (1, 2)
 
-quieten("tifffile")
-
 
 def decode_tiff(file: BinaryIO, size: int) -> Decoded | None:
     """Return None for what is no TIFF, or holds a sensor's data."""
@@ -34,6 +32,7 @@ def decode_tiff(file: BinaryIO, size: int) -> Decoded | None:
         return None
     from tifffile import TiffFile
 
+    quieten("tifffile")
     page = None
     with ignoring_damage():
         # tifffile would take the file's position for its start, and its name for a str.

@@ -1,5 +1,6 @@
 """Reading XMP, from a sidecar or from inside a photo."""
 
+import json
 from collections import defaultdict
 from datetime import datetime
 
@@ -24,6 +25,7 @@ from sketchscape.pictures.names import is_raw
 MAX_BYTES = 16 << 20
 """A sidecar with many masks and retouchings has a few megabytes."""
 
+_PADDING = "\0 \t\r\n"
 _RDF = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}"
 _CAMERA_RAW = "{http://ns.adobe.com/camera-raw-settings/1.0/}"
 _DC = "{http://purl.org/dc/elements/1.1/}"
@@ -48,6 +50,14 @@ _REJECT_FLAGS = {
 }
 
 
+def _trimmed(packet: bytes) -> bytes | str:
+    """Without the padding that XML forbids. XMP may be in the same three encodings as JSON."""
+    encoding = json.detect_encoding(packet)
+    if encoding == "utf-8":  # Or any other that it declares.
+        return packet.strip(_PADDING.encode())
+    return packet.decode(encoding).strip(_PADDING)
+
+
 class Xmp:
     """The properties of one packet. One that is broken or too large has none."""
 
@@ -55,10 +65,10 @@ class Xmp:
         self._values: defaultdict[str, list[str]] = defaultdict(list)
         if len(packet) > MAX_BYTES:
             return
-        if b"\0" not in packet[:4]:  # In UTF-16, zeros are no padding.
-            packet = packet.strip(b"\0 \t\r\n")
         try:
-            root = fromstring(packet)  # It refuses entities, so none can expand or be fetched.
+            root = fromstring(
+                _trimmed(packet)
+            )  # It refuses entities, so none expands or is fetched.
         except (ParseError, ValueError, LookupError):
             return
         # Only the top level: deeper ones describe the history, and the files that went into it.
