@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from sketchscape import locations
 from sketchscape.basket import Basket
 from sketchscape.errors import LibraryError
 from sketchscape.grids import CELLS, Bytes, Ints, Mask
+from sketchscape.indexing.options import IndexOptions
 from sketchscape.indexing.reports import Folder, IndexReport, Progress, Status
 from sketchscape.labelling import DEFAULT_LABELLER, Model, model_named, words
 from sketchscape.results import Match, Photo
@@ -143,26 +144,59 @@ class Library:
         clear_excludes: bool = False,
         labeller: str | None = None,
         relabel: bool = False,
+        words: bool | None = None,
+        words_model: PathLike | None = None,
+        low_priority: bool = False,
         on_progress: Callable[[Progress], None] | None = None,
         stop: threading.Event | None = None,
     ) -> IndexReport:
         """Add or refresh some folders, or with none, refresh all that the library knows.
 
         The `exclude` globs are added to those remembered for the folders, or with `clear_excludes`
-        replace them. Another `labeller` than the library's needs `relabel`. Progress is reported on
-        the calling thread. However the run ends, what it has read is kept for the next one.
+        replace them. Another `labeller` than the library's needs `relabel`. `words=True` turns
+        words on and downloads their model if need be, or takes it from the folder `words_model`;
+        False drops the embeddings. `low_priority` leaves the machine to other work. Progress is
+        reported on the calling thread. However the run ends, what it has read is kept.
         """
-        from sketchscape.indexing.run import Run
+        options = IndexOptions(
+            jobs=jobs,
+            exclude=exclude,
+            clear_excludes=clear_excludes,
+            labeller=labeller,
+            relabel=relabel,
+            words=words,
+            words_model=words_model,
+            low_priority=low_priority,
+            on_progress=on_progress,
+            stop=stop,
+        )
+        return self._index(folders, options)
 
-        run = Run(self._database, jobs, on_progress, stop)
-        report = run.index(folders, labeller, relabel, exclude, clear_excludes)
+    def watch(
+        self,
+        *folders: PathLike,
+        on_report: Callable[[IndexReport], None] | None = None,
+        **options: Any,
+    ) -> None:
+        """Run `index` with its `options`, and then refresh each folder whenever it changes.
+
+        It returns once `stop` is set. `on_report` is told of every run.
+        """
+        from sketchscape.indexing.watching import watch
+
+        watch(self._database, folders, IndexOptions(**options), self._index, on_report)
+
+    def _index(self, folders: Sequence[PathLike], options: IndexOptions) -> IndexReport:
+        from sketchscape.indexing.run import index
+
+        report = index(self._database, folders, options)
         if not report.stopped:
             self._teacher.refit_outdated()
             self._snapshots.save()
         return report
 
     def status(self) -> Status:
-        from sketchscape.indexing.upkeep import library_status
+        from sketchscape.indexing.status import library_status
 
         return library_status(self._database)
 
@@ -170,7 +204,7 @@ class Library:
         self, *, dry_run: bool = False, on_wait: Callable[[], None] = lambda: None
     ) -> list[Folder]:
         """Drop the offline photos that are still out of reach, and say what each folder loses."""
-        from sketchscape.indexing.upkeep import prune
+        from sketchscape.indexing.removal import prune
 
         return prune(self._database, dry_run=dry_run, on_wait=on_wait)
 
@@ -178,7 +212,7 @@ class Library:
         self, folder: PathLike, *, dry_run: bool = False, on_wait: Callable[[], None] = lambda: None
     ) -> Folder:
         """Take a folder's photos out of the library. The files themselves stay."""
-        from sketchscape.indexing.upkeep import remove_folder
+        from sketchscape.indexing.removal import remove_folder
 
         return remove_folder(self._database, folder, dry_run=dry_run, on_wait=on_wait)
 

@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
 from pathlib import Path
 
 import numpy as np
@@ -77,7 +76,7 @@ def load_galleries(data: Path, work: Path, *, held_out: bool) -> list[Gallery]:
 def _labelled(paths: list[Path]) -> Gallery:
     """The photos as a library would hold them."""
     model = MODELS["network"]
-    records = [describe(open_picture(path), model, b"", datetime.now()) for path in paths]
+    records = [describe(open_picture(path), model, b"") for path in paths]
     probabilities = packing.unpack_probabilities([(one.present, one.planes) for one in records])
     colour_maps = packing.unpack_bytes([one.colour_map for one in records], -1, BLOCKS, BLOCKS)
     return Gallery(probabilities.reshape(*probabilities.shape[:2], -1), colour_maps)

@@ -18,7 +18,9 @@ from sketchscape.search.tolerant.evidence import COST_STEPS
 from sketchscape.sketching.labels import LABELS
 from sketchscape.storage import photos
 from sketchscape.storage.database import Database
-from sketchscape.storage.derived import Builder, Segment
+from sketchscape.storage.derived import Builder
+from sketchscape.storage.probability_files import ProbabilityFiles
+from sketchscape.storage.segments import Segment, read_ahead
 
 Kept = TypeVar("Kept")
 
@@ -34,11 +36,13 @@ class Catalogue:
         self,
         database: Database,
         derive: Callable[[str, Builder], Sequence[Segment]],
+        probability_files: ProbabilityFiles,
         corrections: Mapping[int, Bytes],
     ) -> None:
         """Take what gives derived arrays by name, and the (64, 64) labels painted over photos."""
         self.database = database
         self._derive = derive
+        self._probability_files = probability_files
         self._corrections = corrections
         self._kept: OrderedDict[Hashable, Any] = OrderedDict()
         self._lock = threading.RLock()
@@ -77,16 +81,19 @@ class Catalogue:
             values[_places(segment)] = measure(segment)
         return values[: self.size]
 
-    def scan(self, name: str, code: int, measure: Callable[[Any], NDArray[Any]]) -> Floats:
+    def scan(
+        self, name: str, code: int, measure: Callable[[Any], NDArray[Any]], rows: Any = ...
+    ) -> Floats:
         """Measure the (rows, photos) part of a summary that is one built-in label's or colour's."""
-        return self.gather(self._segments, lambda segment: measure(segment[name][code]))
+        read_ahead(self._segments, name, (code, rows))
+        return self.gather(self._segments, lambda segment: measure(segment[name][code, rows]))
 
     def weighted_sum(self, name: str, code: int, weights: Floats) -> Floats:
         """Weigh the rows of a summary of costs, reading only those whose weight is not zero."""
         unit = np.abs(weights).sum() / _TOTAL_WEIGHT or np.float32(1)
         whole = np.rint(weights / unit).astype(np.int16)
         rows, factors = np.flatnonzero(whole), whole[whole != 0]
-        total = self.scan(name, code, lambda costs: np.einsum("r,rp->p", factors, costs[rows]))
+        total = self.scan(name, code, lambda costs: np.einsum("r,rp->p", factors, costs), rows)
         total *= unit / np.float32(COST_STEPS)
         return total
 
@@ -102,8 +109,7 @@ class Catalogue:
 
     def probabilities(self, ids: Ints) -> Floats:
         """(photos, built-in labels, 256)."""
-        with self.database.reading() as db:
-            probabilities = photos.load_probabilities(db, ids)
+        probabilities = self._probability_files.load(ids)
         for index, painted in self._corrections_among(ids):
             probabilities[index] *= pool(painted == UNPAINTED, PATCHES)
             probabilities[index] += pool(one_hot(painted, len(LABELS)), PATCHES)

@@ -1,6 +1,6 @@
 """Layers: where each photo shows one brush. They are all that a matcher knows of brushes."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
@@ -50,9 +50,24 @@ class Batch:
             maps = stored.load_colour_maps(db, self.ids)
         return maps.reshape(*maps.shape[:2], BLOCKS**2) * np.float32(1 / 255)
 
+    def split(self, size: int) -> Iterator["Batch"]:
+        """Smaller batches, which share one buffer of probabilities that is read in one go."""
+        for start in range(0, len(self.ids), size):
+            yield _Part(self, slice(start, start + size))
+
     def maps(self, layer: "Layer") -> Floats:
         """Ask for a layer's maps here, so that remembered finds can amend them."""
         return layer.maps(self)
+
+
+class _Part(Batch):
+    def __init__(self, whole: Batch, rows: slice) -> None:
+        super().__init__(whole.catalogue, whole.ids[rows])
+        self._whole, self._rows = whole, rows
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        return self._whole.probabilities[self._rows]
 
 
 class Layer(Protocol):

@@ -17,6 +17,8 @@ from sketchscape.search.ranking import Candidates
 SHORTLIST = 512
 _SHORTLIST_ONE_IN = 1100
 """In a vast library the shortlist grows, so that it takes about as long as the first pass."""
+_LOADED = 1024
+"""Photos read at a time. Fewer would cost more waits for the disk, and more fresh memory."""
 _BATCH = 128
 """Photos scored at a time, so that their arrays stay in the processor's cache."""
 _HALFWAY, _STEEPNESS = 0.25, 14
@@ -70,8 +72,9 @@ class Scorer:
 
     def costs(self, ids: Ints) -> Floats:
         """How unlikely, in nats, each photo makes the query."""
-        some = (Batch(self._catalogue, part) for part in batches(ids, _BATCH))
-        return np.concatenate([self.batch_costs(photos) for photos in some])
+        loaded = (Batch(self._catalogue, part) for part in batches(ids, _LOADED))
+        parts = (part for photos in loaded for part in photos.split(_BATCH))
+        return np.concatenate([self.batch_costs(part) for part in parts])
 
     def batch_costs(self, photos: Batch) -> Floats:
         return reduce(np.add, (term.costs(photos) for term in self._terms))

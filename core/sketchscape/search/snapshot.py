@@ -19,6 +19,7 @@ from sketchscape.sketching.filters import Filters
 from sketchscape.storage import corrections, filtering, finds, lessons, listing
 from sketchscape.storage.database import Database
 from sketchscape.storage.derived import Builder, DerivedArrays, Segment, delete_others
+from sketchscape.storage.probability_files import ProbabilityFiles
 from sketchscape.teaching.labels import load_vocabulary
 from sketchscape.teaching.spaces import FeatureSpace, spaces_of
 
@@ -63,6 +64,7 @@ class Snapshots:
         self.database = database
         self._lock = threading.RLock()
         self._derived: dict[str, DerivedArrays] = {}
+        self._probability_files = ProbabilityFiles(database)
         self._latest: Snapshot | None = None
 
     def current(self) -> Snapshot:
@@ -85,6 +87,7 @@ class Snapshots:
             self._derive(name, build, save=True)
         with self._lock:
             self._derived = {name: self._derived[name] for name in builders}
+            self._probability_files.save()
             delete_others(self.database, builders)
 
     def _derive(self, name: str, build: Builder, *, save: bool = False) -> Sequence[Segment]:
@@ -95,13 +98,19 @@ class Snapshots:
 
     def _take(self) -> Snapshot:
         revision = self.database.revision()  # First, so that a change meanwhile is not missed.
+        self._probability_files.refresh()
         with self.database.reading() as db:
             return Snapshot(
                 revision,
                 _labeller(db),
                 load_vocabulary(db),
                 lessons.load_labels(db),
-                Catalogue(self.database, self._derive, corrections.load_corrections(db)),
+                Catalogue(
+                    self.database,
+                    self._derive,
+                    self._probability_files,
+                    corrections.load_corrections(db),
+                ),
                 Finds(*finds.load_outlines(db)),
             )
 

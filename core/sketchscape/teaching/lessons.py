@@ -22,7 +22,7 @@ from sketchscape.sketching.sketch import blank_grid
 from sketchscape.storage import embeddings, photos
 from sketchscape.storage import lessons as stored
 from sketchscape.storage.database import Database
-from sketchscape.storage.lessons import NO, YES, Lesson, Packed, StoredLabel
+from sketchscape.storage.lessons import NO, YES, Lesson, ModelKind, Packed, StoredLabel
 from sketchscape.storage.photos import THUMBNAIL_SIZE
 from sketchscape.teaching import prototypes
 from sketchscape.teaching.classifier import Classifier
@@ -32,6 +32,7 @@ from sketchscape.teaching.spaces import FeatureSpace, WordsSpace, load_features,
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+    from sketchscape.indexing.tasks import Description
     from sketchscape.pictures import Picture
 
 FEWEST_EXAMPLES = 3
@@ -149,36 +150,20 @@ class Teacher:
         return spaces_of(self.labeller, embeddings.words_on(db))
 
     def _examples(self, folder: Folder, shows: bool) -> list[Lesson]:
-        import tempfile
-        from contextlib import closing
-        from pathlib import Path
+        from sketchscape.indexing.examples import describe_folder
 
-        from sketchscape.indexing.run import Run
-
-        def refuse_too_many(progress):
-            if max(progress.done, progress.total or 0) > MOST_EXAMPLES:
-                raise LibraryError(f"{os.fspath(folder)}: more than {MOST_EXAMPLES:,} examples")
-
-        with tempfile.TemporaryDirectory() as scratch, closing(Database(Path(scratch))) as examples:
-            report = Run(examples, on_progress=refuse_too_many).index([folder], self.labeller.name)
-            for problem in report.problems:
-                raise LibraryError(f"{problem.path}: {problem.cause}")
-            with examples.reading() as db:
-                found = db.execute(
-                    "SELECT fingerprint, jpeg, model, packed FROM photos"
-                    " JOIN thumbnails ON thumbnails.photo = id"
-                    " JOIN features ON features.photo = id"
-                ).fetchall()
+        with self.database.reading() as db:
+            has_words = embeddings.words_on(db) and words.is_installed()
+        found = describe_folder(folder, self.labeller, words=has_words, most=MOST_EXAMPLES)
         if len(found) < FEWEST_EXAMPLES:
             raise LibraryError(
                 f"{os.fspath(folder)}: too few examples; it has {len(found)} different"
                 f" photos, and teaching needs {FEWEST_EXAMPLES}"
             )
         with self.database.reading() as db:
-            return [
-                Lesson(photos.picture_key(db, key), jpeg, {"network": Packed(model, packed)}, shows)
-                for key, jpeg, model, packed in found
-            ]
+            lessons = [_example(db, description, shows) for description in found]
+        # Copies that differ only in their tags are one picture.
+        return list({lesson.picture_key: lesson for lesson in lessons}.values())
 
     def _paint(self, name: str, painted: Lesson) -> TaughtLabel:
         """Replace the strokes on one photo. An example from a folder stays one without them."""
@@ -211,6 +196,16 @@ class Teacher:
             label = _label_now(db, known)
             stored.save_label(db, StoredLabel(label, classifiers), lessons)
         return label
+
+
+def _example(db: sqlite3.Connection, description: "Description", shows: bool) -> Lesson:
+    record, embedded = description.record, description.embeddings
+    assert record is not None
+    assert record.features is not None
+    features: dict[ModelKind, Packed] = {"network": Packed(record.model, record.features)}
+    if embedded:
+        features["words"] = Packed(embedded.model, embedded.packed)
+    return Lesson(photos.picture_key(db, record.fingerprint), record.thumbnail, features, shows)
 
 
 def _is_current(packed: Packed | None, space: FeatureSpace) -> bool:
