@@ -24,12 +24,8 @@ _TIME = (
     r"(?:\d{3})?(?:\s?(?P<half>[ap])m(?![a-z]))?)?(?!\d)"
 )
 
-
-def _patterns(*patterns: str) -> list[re.Pattern[str]]:
-    return [re.compile(pattern, re.IGNORECASE) for pattern in patterns]
-
-
-_DAYS = _patterns(
+# These are compiled on first use, which for a photo with EXIF never comes.
+_DAYS = (
     rf"(?<!\d){_YEAR}(?P<dash>[-_. ])(?P<month>\d\d)(?P=dash)(?P<day>\d\d){_TIME}",
     rf"(?<!\d){_YEAR}年(?P<month>\d\d?)月(?P<day>\d\d?)日",
     # Digits alone must start a word or follow its letters, so that no part of a hash is a date.
@@ -45,7 +41,7 @@ _DAYS = _patterns(
     rf"^photo_\d+@(?P<day>\d\d)-(?P<month>\d\d)-{_YEAR}{_TIME}",  # Telegram
     rf"(?<!\d)(?P<month>\d\d)-(?P<day>1[3-9]|[23]\d)-{_YEAR}{_TIME}",
 )
-_MONTHS_AND_YEARS = _patterns(
+_MONTHS_AND_YEARS = (
     rf"(?:^|[ _]){_YEAR}[-_.](?P<month>\d\d)(?![^\W_])",
     rf"^{_YEAR}[-_ ]+(?P<month>{_MONTH_NAME})",
     rf"(?P<month>{_MONTH_NAME})[-_ ]+{_YEAR}$",
@@ -136,10 +132,10 @@ def date_of_folder(folder: str) -> Period | None:
     return period
 
 
-def _search(patterns: list[re.Pattern[str]], text: str) -> Period | None:
+def _search(patterns: tuple[str, ...], text: str) -> Period | None:
     """The first date that exists, and is not in the future."""
     for pattern in patterns:
-        for match in pattern.finditer(text):
+        for match in re.finditer(pattern, text, re.IGNORECASE):
             period = _period(match)
             if period and period.start <= datetime.now() + _DAY:
                 return period

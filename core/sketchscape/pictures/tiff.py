@@ -19,9 +19,18 @@ if TYPE_CHECKING:
 
 _MOST_BYTES = 8 * MAX_PIXELS
 _MOST_PAGES = 16
-_WHITE_IS_ZERO, _PALETTE, _YCBCR = 0, 3, 6
-_MODES = {_WHITE_IS_ZERO: "L", 1: "L", 2: "RGB", _PALETTE: "RGB", 5: "CMYK", _YCBCR: "YCbCr"}
-"""Pillow's mode for each photometric interpretation. Those of sensor data are not here."""
+_WHITE_IS_ZERO, _GREY, _RGB, _PALETTE, _CMYK, _YCBCR, _LAB = 0, 1, 2, 3, 5, 6, 8
+_MODES = {
+    _WHITE_IS_ZERO: "L",
+    _GREY: "L",
+    _RGB: "RGB",
+    _PALETTE: "RGB",
+    _CMYK: "CMYK",
+    _YCBCR: "YCbCr",
+    _LAB: "LAB",
+}
+"""Pillow's mode for each photometric interpretation."""
+_SENSOR_DATA = (32803, 34892)
 _JPEG = (6, 7)
 _ALPHA = (1, 2)
 
@@ -38,8 +47,10 @@ def decode_tiff(file: BinaryIO, size: int) -> Decoded | None:
         # tifffile would take the file's position for its start, and its name for a str.
         tiff = TiffFile(file, offset=0, name="photo.tif")
         first, page = tiff.pages.first, _main_page(tiff)
-    if not page or page.photometric not in _MODES or page.dtype is None:
+    if not page or page.photometric in _SENSOR_DATA or not page.imagewidth:
         return None
+    if page.photometric not in _MODES or page.dtype is None:  # LibRaw would give false colours.
+        raise PictureError("a TIFF with a kind of colour that is not supported")
     check_size(page.imagewidth, page.imagelength)
     if page.nbytes > _MOST_BYTES:
         raise PictureError(f"larger than the limit of {_MOST_BYTES / 1e9} GB of samples")
@@ -68,7 +79,7 @@ def _shrink_page(page: "TiffPage", size: int) -> Image.Image:
         samples, bits = (page.colormap.T >> 8).astype(np.uint8)[samples[..., 0]], 8
     elif page.photometric == _YCBCR and page.compression in _JPEG:
         mode = "RGB"  # Its decoder has converted it.
-    elif page.photometric in (1, 2) and page.extrasamples and page.extrasamples[0] in _ALPHA:
+    elif page.photometric in (_GREY, _RGB) and page.extrasamples and page.extrasamples[0] in _ALPHA:
         mode += "A"
     image = shrink_samples(samples, mode, size, bits)
     return ImageOps.invert(image) if page.photometric == _WHITE_IS_ZERO else image

@@ -3,9 +3,14 @@ import sys
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 
+import imagecodecs
+import numpy as np
 import pytest
+import tifffile
 from PIL import Image
+from psd_tools import PSDImage
 
+from benchmarks.dng import write_dng
 from sketchscape.pictures import open_picture
 from sketchscape.pictures.isolation import isolated
 
@@ -28,6 +33,11 @@ assert settings() == before
 def test_the_first_use_changes_no_setting(tmp_path, scene):
     for suffix in "jpg", "heic", "tif":
         scene.reduce(10).save(tmp_path / f"a.{suffix}")
+    small = np.asarray(scene.reduce(10))
+    tifffile.imwrite(tmp_path / "b.tif", small / 255, photometric="rgb", compression="lzw")
+    (tmp_path / "a.jxl").write_bytes(imagecodecs.jpegxl_encode(small, effort=1))
+    PSDImage.frompil(scene).save(tmp_path / "a.psd")
+    write_dng(tmp_path / "a.dng", scene, None)
     subprocess.run([sys.executable, "-c", FIRST_USE, *tmp_path.iterdir()], check=True)
 
 

@@ -71,6 +71,16 @@ def test_a_tiff_of_any_samples(
     assert (picture.width, picture.height) == image.size
 
 
+def test_a_deep_tiff_in_lab_is_read_and_an_unknown_kind_refused(tmp_path, scene, difference):
+    scene.convert("LAB").save(path := tmp_path / "a.tif")
+    samples = tifffile.imread(path).astype("u2") << 8
+    tifffile.imwrite(path, samples, photometric="cielab")
+    assert difference(open_picture(path)) < 3
+    tifffile.imwrite(path, samples, photometric="itulab")
+    with pytest.raises(PictureError, match="kind of colour"):
+        open_picture(path)
+
+
 def test_a_float_tiff_is_not_darkened_by_its_sun(tmp_path, scene, difference):
     samples = deep(scene, "f4", 1)
     samples[:4, :4], samples[5, 5], samples[6, 6] = 900, np.nan, np.inf

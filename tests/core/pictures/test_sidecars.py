@@ -159,6 +159,7 @@ def test_a_broken_huge_or_expanding_sidecar_counts_as_absent(photo, xmp, details
         f'<!DOCTYPE x [<!ENTITY e SYSTEM "{secret.as_uri()}">]>'.encode() + packet,
         b'<?xml version="1.0" encoding="unheard-of"?><a>\xff</a>',
         b"[" * 100_000,
+        b"<a>" * 20_000 + b"</a>" * 20_000,
         b'{"photoTakenTime": {"timestamp": 1e999}, "geoData": [], "people": [3]}',
         b'{"photoTakenTime": null, "geoData": {"latitude": 0.0, "longitude": 0.0}}',
     ):
