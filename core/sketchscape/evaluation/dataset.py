@@ -3,21 +3,24 @@
 import os
 import tempfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from sketchscape.errors import SketchscapeError, located
+from sketchscape.errors import SketchscapeError, WordsOffError, located
 from sketchscape.evaluation import masks
 from sketchscape.grids import Ints
 from sketchscape.indexing.reports import Problem, Progress
 from sketchscape.library import Library
 from sketchscape.pictures import open_picture
 from sketchscape.results import Photo
+from sketchscape.sketching.brushes import Word
 from sketchscape.sketching.filters import Filters
+from sketchscape.sketching.labels import BUILT_IN
+from sketchscape.sketching.query import Query
 from sketchscape.sketching.sketch import Sketch
-from sketchscape.sketching.text import read_sketch
+from sketchscape.sketching.text import read_query
 
 CUTOFFS = (1, 5, 20)
 
@@ -38,6 +41,8 @@ class Evaluation:
     """By mask class."""
     recall: dict[str, Recall]
     """By sketch style."""
+    sentence_recall: dict[str, Recall]
+    """For each style of painted words: the same words as a sentence, without their places."""
     problems: Sequence[Problem]
     """The photos that could not be read. Their sketches count as misses."""
 
@@ -48,37 +53,56 @@ def evaluate(
     labeller: str | None = None,
     matcher: str | None = None,
     distractors: Iterable[Path] = (),
+    words: bool = False,
+    words_model: Path | None = None,
     on_progress: Callable[[Progress], None] | None = None,
 ) -> Evaluation:
-    """Index a dataset, with any folders of distractors, into a throwaway library and score it."""
-    dataset = Path(dataset)
+    """Index a dataset, with any folders of distractors, into a throwaway library and score it.
+
+    With `words`, or a `words_model`, it is indexed as `Library.index` would with those.
+    """
+    dataset, words = Path(dataset), words or words_model is not None
     folder = dataset / "photos"
     if not folder.is_dir():
         raise SketchscapeError(f"{folder}: no such folder; a dataset holds photos/")
     stems = {path.stem for path in folder.iterdir()}
     styles = {
-        style.name: sketches
+        style.name: queries
         for style in sorted(dataset.glob("sketches/*/"))
-        if (sketches := _read_sketches(style, stems))
+        if (queries := _read_queries(style, stems))
     }
     if not styles and not (dataset / "masks").is_dir():
         raise SketchscapeError(f"{dataset}: has neither masks/ nor sketches/STYLE/ to score")
+    for style, queries in styles.items():
+        if not words and any(query.about or _has_words(query) for query in queries.values()):
+            raise WordsOffError(f"{dataset}: the {style} sketches have words; add --words")
     with tempfile.TemporaryDirectory() as scratch, Library(scratch) as library:
-        report = library.index(folder, *distractors, labeller=labeller, on_progress=on_progress)
+        report = library.index(
+            folder,
+            *distractors,
+            labeller=labeller,
+            words=words,
+            words_model=words_model,
+            on_progress=on_progress,
+        )
         matches = library.newest(max(len(library), 1), Filters(folder=folder))
         photos = {match.path.stem: match.photo for match in matches}
         counts = count_cells(library, photos, dataset / "masks")
+
+        def score(queries: Mapping[str, Query]) -> Recall:
+            pairs = [(query, photos.get(stem)) for stem, query in queries.items()]
+            return recall(library, pairs, matcher)
+
         return Evaluation(
             photos=len(library),
             cell_accuracy=masks.cell_accuracy(counts) if counts.any() else None,
             iou=masks.intersections_over_unions(counts),
-            recall={
-                style: recall(
-                    library,
-                    [(sketch, photos.get(stem)) for stem, sketch in sketches.items()],
-                    matcher,
-                )
-                for style, sketches in styles.items()
+            recall={style: score(queries) for style, queries in styles.items()},
+            sentence_recall={
+                style: score({stem: _as_sentence(query) for stem, query in queries.items()})
+                for style, queries in styles.items()
+                if any(map(_has_words, queries.values()))
+                and not any(query.about for query in queries.values())
             },
             problems=report.problems,
         )
@@ -96,20 +120,32 @@ def count_cells(library: Library, photos: Mapping[str, Photo], folder: Path) -> 
 
 
 def recall(
-    library: Library, queries: Sequence[tuple[Sketch, Photo | None]], matcher: str | None = None
+    library: Library,
+    queries: Sequence[tuple[Query | Sketch, Photo | None]],
+    matcher: str | None = None,
 ) -> Recall:
-    """How often each sketch finds the photo that it is paired with."""
+    """How often each query finds the photo that it is paired with."""
     ranks = np.full(len(queries), np.inf)
-    for index, (sketch, goal) in enumerate(queries):
-        if goal and not sketch.is_blank:
-            found = [match.photo for match in library.search(sketch, max(CUTOFFS), matcher)]
+    for index, (query, goal) in enumerate(queries):
+        if goal and not query.is_blank:
+            found = [match.photo for match in library.search(query, max(CUTOFFS), matcher)]
             if goal in found:
                 ranks[index] = found.index(goal) + 1
     return Recall(len(queries), {cutoff: float(np.mean(ranks <= cutoff)) for cutoff in CUTOFFS})
 
 
-def _read_sketches(style: Path, stems: set[str]) -> dict[str, Sketch]:
+def _read_queries(style: Path, stems: set[str]) -> dict[str, Query]:
     paths = sorted(style.glob("[!.]*.sketch"))
     if stray := next((path for path in paths if path.stem not in stems), None):
         raise SketchscapeError(f"{stray}: there is no photo named {stray.stem}")
-    return {path.stem: read_sketch(path) for path in paths}
+    return {path.stem: read_query(path, BUILT_IN) for path in paths}
+
+
+def _has_words(query: Query) -> bool:
+    return any(isinstance(brush, Word) for brush in query.sketch.label_regions())
+
+
+def _as_sentence(query: Query) -> Query:
+    """The same things without their places, which is all that a text search could be told."""
+    names = ", ".join(brush.name for brush in query.sketch.label_regions())
+    return replace(query, sketch=Sketch(), about=names)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from sketchscape import SketchscapeError, format_sketch, label_photo, parse_sketch
+from sketchscape import SketchscapeError, WordsOffError, format_sketch, label_photo, parse_sketch
 from sketchscape.evaluation import masks
 from sketchscape.evaluation.dataset import evaluate
 
@@ -43,6 +43,21 @@ def test_a_dataset_is_scored_by_style(dataset):
     labels = label_photo(dataset / "photos/igloo.jpg").labels
     sky, shadow = np.mean(labels < 2), np.mean(labels == 11)
     assert 0 < sky <= scores.cell_accuracy <= sky + shadow
+
+
+@pytest.mark.slow
+def test_painted_words_are_also_scored_as_a_sentence(dataset, real_words):
+    for style, text in (("placed", "@word 1 {}\n1\n"), ("caption", "@about a photo of {}\n")):
+        (dataset / "sketches" / style).mkdir()
+        for stem in ("horse", "igloo"):
+            (dataset / "sketches" / style / f"{stem}.sketch").write_text(text.format(stem))
+    with pytest.raises(WordsOffError, match="add --words"):
+        evaluate(dataset)
+    scores = evaluate(dataset, words=True)
+    assert {style: recall.top[1] for style, recall in scores.sentence_recall.items()} == {
+        "placed": 1
+    }
+    assert [scores.recall[style].top[1] for style in ("placed", "caption", "own")] == [1, 1, 1]
 
 
 def test_an_unreadable_photo_is_a_miss_and_is_named(dataset):

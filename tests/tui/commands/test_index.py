@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import signal
+from datetime import datetime
 
 import psutil
 import pytest
@@ -23,6 +24,7 @@ def root(tmp_path, samples_folder, monkeypatch):
 
 def test_odd_names_are_exact_for_programs_and_harmless_for_people(root, run):
     (root / "empty.jpg").touch()
+    before = datetime.now().replace(microsecond=0)
     result = run("index", root)
     problem, summary = result.stderr.splitlines()
     assert problem.endswith(SPELT_OUT + b"/empty.jpg: the file is empty")
@@ -31,7 +33,9 @@ def test_odd_names_are_exact_for_programs_and_harmless_for_people(root, run):
 
     assert SPELT_OUT + b"/empty.jpg: the file is empty" in run("status").stdout
     state = json.loads(run("status", "--json").stdout)
-    assert state["folders"] == [{"path": str(root), "photos": 2, "offline": 0, "excludes": []}]
+    (folder,) = state["folders"]
+    assert before <= datetime.fromisoformat(folder.pop("refreshed")) <= datetime.now()
+    assert folder == {"path": str(root), "photos": 2, "offline": 0, "excludes": []}
     assert state["problems"] == [{"path": str(root / "empty.jpg"), "cause": "the file is empty"}]
 
     paths = {str(root / "-igloo.jpg"), str(root / f"{NASTY}.jpg")}
@@ -85,3 +89,25 @@ def test_ctrl_c_stops_a_run_whose_worker_is_stuck(root, samples_folder, run, on_
     state = json.loads(run("status", "--json").stdout)
     assert 0 < state["photos"] < 602
     assert state["problems"] == []
+
+
+def test_what_is_passed_over_is_counted(root, run):
+    for name in ("a.MOV", "b.mov", "notes.txt"):
+        (root / name).touch()
+    assert b"Passed over 3 other files: 2 .mov, 1 .txt." in run("index", root).stderr
+    status = run("status").stdout
+    assert b"Passed over\n  3 other files: 2 .mov, 1 .txt" in status
+    assert b": 2 photos, refreshed 2" in status
+
+
+def test_watching_indexes_a_new_photo_until_it_is_stopped(
+    root, samples_folder, ranking, on_a_terminal
+):
+    with on_a_terminal("index", root, "--watch") as (process, _, read_until):
+        assert b"Labelled 2 photos" in read_until(b"Watching")
+        shutil.copy(samples_folder / "horse.jpg", root)
+        read_until(b"1 labelled")
+        assert ranking("--match", "horse") == ["horse"]
+        process.terminate()
+        assert b"Traceback" not in read_until()
+        assert process.wait() == 143

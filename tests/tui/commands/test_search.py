@@ -1,10 +1,18 @@
 """`search`: what it prints, and what it refuses."""
 
 import json
+import shutil
 
 import pytest
+from PIL import Image
+from PIL.ExifTags import IFD, Base
 
 pytestmark = pytest.mark.usefixtures("home")
+
+RATED_4 = """<x:xmpmeta xmlns:x="adobe:ns:meta/">
+<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+<rdf:Description xmlns:xmp="http://ns.adobe.com/xap/1.0/" xmp:Rating="4"/>
+</rdf:RDF></x:xmpmeta>"""
 
 
 def test_json_has_a_line_for_each_query_in_order(run, home):
@@ -60,15 +68,63 @@ def test_bad_input_gets_one_line_and_no_results(run, arguments, message):
 
 
 @pytest.mark.parametrize(
-    "arguments", ["", "--mix sky=1 --matcher exact", "lake.sketch --top 0", "lake.sketch --since today"]
+    "arguments",
+    ["", "--mix sky=1 --matcher exact", "lake.sketch --top 0", "lake.sketch --since today"],
 )
 def test_wrong_usage_exits_with_2(run, arguments):
     assert b"Usage:" in run("search", *arguments.split(), status=2).stderr
 
 
-@pytest.mark.parametrize("arguments", ["--help", "search lake.sketch"])
-def test_a_search_loads_no_model_and_no_app(run, arguments):
-    imports = run(*arguments.split(), PYTHONPROFILEIMPORTTIME="1").stderr.decode()
-    packages = {line.split("|")[-1].strip().split(".")[0] for line in imports.splitlines()}
-    assert "numpy" in packages
-    assert not packages & {"textual", "onnxruntime", "PIL", "scipy", "skimage", "sklearn"}
+def test_the_options_add_to_a_sketch_file(run, tmp_path):
+    (tmp_path / "top.sketch").write_text("s\n.\n.\n")
+    (tmp_path / "whole.sketch").write_text("@not people\n@not road\ns\nm\nw\n")
+    added = ["--layout", ". / mountain / water", "--not", "people", "--not", "road"]
+    combined, whole = (
+        json.loads(run("search", *arguments, "--mix", "water=30", "--json").stdout)["results"]
+        for arguments in ([tmp_path / "top.sketch", *added], [tmp_path / "whole.sketch"])
+    )
+    assert combined == whole
+    assert combined[0]["path"].endswith("lake-sherburne.jpg")
+
+
+def test_a_sentence_of_labels_needs_no_words_model(ranking):
+    assert ranking("mountain", "over", "a", "lake")[0] == "lake-sherburne"
+
+
+def test_like_and_unlike_take_several_photos(ranking):
+    liked = ["--like", "photos/horse.jpg", "--like", "photos/camels.jpg"]
+    assert set(ranking(*liked)[:2]) == {"horse", "camels"}
+    assert ranking(*liked, "--unlike", "photos/camels.jpg")[0] == "horse"
+
+
+def test_filters_alone_list_the_newest_with_their_details(run, ranking, home, tmp_path):
+    exif = Image.Exif()
+    exif[Base.Model] = "Pocket 9"
+    exif[Base.DateTimeOriginal] = "1989:06:21 18:04:11"
+    exif[IFD.GPSInfo] = {1: "N", 2: (43.0, 19.0, 7.0), 3: "E", 4: (11.0, 19.0, 50.0)}
+    (trip := tmp_path / "trip").mkdir()
+    with Image.open(home / "mills/windmill-1.jpg") as image:
+        image.resize((300, 200)).save(trip / "dated.jpg", exif=exif)
+    shutil.copy(home / "mills/windmill-2.jpg", trip / "IMG_19910304_101112.jpg")
+    (trip / "dated.jpg.xmp").write_text(RATED_4)
+    run("index", trip)
+
+    assert ranking("--until", "1995") == ["IMG_19910304_101112", "dated"]
+    assert ranking("lake.sketch", "--match", "ITALY pocket") == ["dated"]
+    (result,) = json.loads(run("search", "--rating", "4", "--json").stdout)["results"]
+    assert result.pop("place").startswith("Siena")
+    assert result == {
+        "path": str(trip / "dated.jpg"),
+        "date": "1989-06-21T18:04:11",
+        "date_source": "EXIF",
+        "width": 300,
+        "height": 200,
+        "file_size": (trip / "dated.jpg").stat().st_size,
+        "camera": "Pocket 9",
+        "rating": 4,
+        "keywords": [],
+        "score": 0,
+    }
+    nothing = run("search", "--rating", "5")
+    assert not nothing.stdout
+    assert b"No photo in the library passes" in nothing.stderr

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from sketchscape_tui.commands import (
+    basket,
     draw,
     evaluate,
     index,
@@ -17,7 +18,7 @@ from sketchscape_tui.commands import (
     status,
     teach,
 )
-from sketchscape_tui.commands.options import LibraryOption, NullOption
+from sketchscape_tui.commands.options import LibraryOption, NullOption, hand_down
 
 app = typer.Typer(
     name="sketchscape",
@@ -42,6 +43,7 @@ for command in (
     prune.remove,
 ):
     app.command()(command)
+app.add_typer(basket.app)
 
 
 def _show_version(wanted: bool) -> None:
@@ -70,9 +72,8 @@ def sketchscape(
     context.call_on_close(sys.stdout.flush)
     if context.invoked_subcommand is None:
         draw.draw(null=null, library=library)
-    else:  # These may also come before a command's name.
-        given = {name: value for name, value in context.params.items() if value}
-        context.default_map = {context.invoked_subcommand: given}
+    else:
+        hand_down(context)
 
 
 def main() -> None:

@@ -12,13 +12,14 @@ from sketchscape_tui.commands.options import (
     JsonOption,
     LabellerOption,
     MatcherOption,
+    WordsModelOption,
     path,
 )
-from sketchscape_tui.commands.progress import showing_progress
+from sketchscape_tui.commands.progress import ProgressBar
 from sketchscape_tui.render.text import counted, printable
 
 if TYPE_CHECKING:
-    from sketchscape.evaluation.dataset import Evaluation
+    from sketchscape.evaluation.dataset import Evaluation, Recall
 
 
 def evaluate(
@@ -31,6 +32,11 @@ def evaluate(
         list[Path] | None,
         typer.Option(parser=path, metavar="DIR", help="More photos to hide the goals among."),
     ] = None,
+    words: Annotated[
+        bool,
+        typer.Option("--words", help="Score @word and @about too. It may download the model."),
+    ] = False,
+    words_model: WordsModelOption = None,
     as_json: JsonOption = False,
     # Every command takes it, so that scripts need no exception for this one.
     library: Annotated[Path | None, typer.Option(hidden=True)] = None,
@@ -38,13 +44,15 @@ def evaluate(
     """Measure labelling and recall on a dataset. Your library is not used or changed."""
     from sketchscape.evaluation.dataset import evaluate
 
-    with showing_progress() as show:
+    with ProgressBar() as bar:
         scores = evaluate(
             dataset,
             labeller=labeller,
             matcher=matcher,
             distractors=distractors or (),
-            on_progress=show,
+            words=words,
+            words_model=words_model,
+            on_progress=bar.show,
         )
     for problem in scores.problems:
         say(f"{problem.path}: {problem.cause}")
@@ -65,5 +73,10 @@ def _print_tables(scores: "Evaluation") -> None:
     if scores.recall:
         print(f"\n{'style':<16}{'sketches':>8}", *(f"{f'top {k}':>7}" for k in CUTOFFS))
         for style, recall in scores.recall.items():
-            shares = (f"{recall.top[cutoff]:>7.1%}" for cutoff in CUTOFFS)
-            print(f"{printable(style):<16}{recall.sketches:>8}", *shares)
+            _print_row(printable(style), recall)
+            if style in scores.sentence_recall:
+                _print_row("  as a sentence", scores.sentence_recall[style])
+
+
+def _print_row(name: str, recall: "Recall") -> None:
+    print(f"{name:<16}{recall.sketches:>8}", *(f"{share:>7.1%}" for share in recall.top.values()))

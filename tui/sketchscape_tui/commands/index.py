@@ -1,24 +1,41 @@
 """`sketchscape index`: add folders to the library, or refresh them."""
 
 import time
+from collections.abc import Iterator
+from datetime import datetime
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from sketchscape import Library
-from sketchscape.indexing.reports import IndexReport
+from sketchscape import IndexReport, Library
 from sketchscape_tui.commands.messages import say
-from sketchscape_tui.commands.options import LabellerOption, LibraryOption, path
+from sketchscape_tui.commands.options import LabellerOption, LibraryOption, WordsModelOption, path
 from sketchscape_tui.commands.process import INTERRUPTED
-from sketchscape_tui.commands.progress import showing_progress
+from sketchscape_tui.commands.progress import ProgressBar
+from sketchscape_tui.commands.status import by_extension
 from sketchscape_tui.render.text import counted
+
+_EXTENSIONS_IN_A_SUMMARY = 5
 
 
 def index(
     folders: Annotated[
         list[Path] | None, typer.Argument(metavar="[FOLDER]...", parser=path)
     ] = None,
+    words: Annotated[
+        bool | None,
+        typer.Option(
+            "--words/--no-words",
+            help="Search by any word from now on, which downloads a model of 1.5 GB once."
+            " --no-words turns that off.",
+            show_default=False,
+        ),
+    ] = None,
+    words_model: WordsModelOption = None,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Keep running, and index photos as they change.")
+    ] = False,
     jobs: Annotated[
         int | None,
         typer.Option(min=1, max=256, metavar="N", help="Photos at a time. Default: one a core."),
@@ -39,43 +56,106 @@ def index(
     """Add folders of photos to the library. With none, refresh those that it knows."""
     if relabel and labeller is None:
         raise typer.BadParameter("--relabel goes with --labeller")
-    start = time.monotonic()
+    if words is False and words_model:
+        raise typer.BadParameter("choose either --no-words or --words-model")
+    folders, start = folders or [], time.monotonic()
     try:
-        with Library(library) as photos, showing_progress() as show:
-            report = photos.index(
-                *folders or (),
-                jobs=jobs,
-                exclude=exclude or (),
-                clear_excludes=clear_excludes,
-                labeller=labeller,
-                relabel=relabel,
-                on_progress=show,
-            )
+        with Library(library) as photos, ProgressBar() as bar:
+            options: dict[str, Any] = {
+                "jobs": jobs,
+                "exclude": exclude or (),
+                "clear_excludes": clear_excludes,
+                "labeller": labeller,
+                "relabel": relabel,
+                "words": words,
+                "words_model": words_model,
+                "on_progress": bar.show,
+            }
+            if watch:
+                photos.watch(*folders, on_report=_WatchLog(bar).add, **options)
+                return
+            report = photos.index(*folders, **options)
+            is_empty = photos.is_empty
     except KeyboardInterrupt:
-        say("Stopped. What was read is kept, and `sketchscape index` carries on from there.")
+        again = "the same command" if words or words_model else "`sketchscape index`"
+        say(f"Stopped. What was read is kept, and {again} carries on from there.")
         raise typer.Exit(INTERRUPTED) from None
-    if report == IndexReport():
-        say("No photos found." if folders else "No photos yet: run `sketchscape index FOLDER`.")
-    else:
+    if report != IndexReport():
         _summarise(report, time.monotonic() - start)
+    elif folders:
+        say("No photos found.")
+    elif is_empty:
+        say("No photos yet: run `sketchscape index FOLDER`.")
+    if words is False:
+        say("Words are off.")
+
+
+class _WatchLog:
+    """Sums up the first refresh in full. Of each later one it says only what is new."""
+
+    def __init__(self, bar: ProgressBar) -> None:
+        self._bar = bar
+        self._start = time.monotonic()
+        self._said: set[str] | None = None
+
+    def add(self, report: IndexReport) -> None:
+        self._bar.clear()
+        events = list(_events(report))
+        if self._said is None:
+            _summarise(report, time.monotonic() - self._start)
+            say("Watching for changes. Ctrl+C stops.")
+            self._said = set(events)
+            return
+        news = [event for event in events if event not in self._said]
+        self._said.update(news)
+        counts = _listed({"labelled": report.labelled} | _changes(report))
+        for line in filter(None, (*news, counts)):
+            say(f"{datetime.now():%Y-%m-%d %H:%M:%S}  {line}")
 
 
 def _summarise(report: IndexReport, seconds: float) -> None:
-    for problem in report.problems:
-        say(f"{problem.path}: {problem.cause}")
-    others = {
-        "moved or copied": report.recognised,
-        "unchanged": report.unchanged,
-        "removed": report.removed,
-        "unreadable": len(report.problems) + report.skipped,
-    }
-    counts = ", ".join(f"{count:,} {what}" for what, count in others.items() if count)
-    say(
-        f"Labelled {counted(report.labelled, 'photo')} in {seconds:.1f} s{counts and '; '}{counts}."
+    others = _listed(
+        _changes(report)
+        | {"unchanged": report.unchanged, "unreadable": len(report.problems) + report.skipped}
     )
+    headline = f"Labelled {counted(report.labelled, 'photo')} in {seconds:.1f} s"
+    for line in (*_events(report), f"{headline}{others and '; '}{others}.", *_remarks(report)):
+        say(line)
+
+
+def _changes(report: IndexReport) -> dict[str, int]:
+    return {
+        "given words": report.embedded,
+        "moved or copied": report.recognised,
+        "updated": report.updated,
+        "removed": report.removed,
+    }
+
+
+def _listed(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
+
+
+def _events(report: IndexReport) -> Iterator[str]:
+    for problem in report.problems:
+        yield f"{problem.path}: {problem.cause}"
+    for old, new in report.moved:
+        yield f"{old} is now {new}."
+    for old, new in report.renamed:
+        yield f"{old} seems to be {new} now. Name that to `index` to follow it."
+    for folder in report.hidden:
+        yield f"Left out {folder}, which you removed or excluded. Name it to `index` to add it."
+
+
+def _remarks(report: IndexReport) -> Iterator[str]:
     if report.skipped:
-        say("`sketchscape status` lists the unreadable files.")
+        yield "`sketchscape status` lists the unreadable files."
+    if report.passed_over:
+        yield f"Passed over {by_extension(report.passed_over, _EXTENSIONS_IN_A_SUMMARY)}."
+    if report.online_only:
+        yield f"Left {counted(report.online_only, 'online-only file')} in the cloud."
     if report.offline:
-        say(
-            f"{counted(report.offline, 'photo')} offline, and searchable until `sketchscape prune`."
-        )
+        offline = counted(report.offline, "photo")
+        yield f"{offline} offline, and searchable until `sketchscape prune`."
+    if report.words_missing:
+        yield "Words are on, but their model is missing: run `sketchscape index --words`."

@@ -40,6 +40,17 @@ def with_wildcards(paths: Iterable[Path]) -> list[Path]:
     ]
 
 
+def hand_down(context: typer.Context) -> None:
+    """Let the options that came before a command's name count as that command's own."""
+    given = {name: value for name, value in context.params.items() if value}
+    context.default_map = {str(context.invoked_subcommand): given}
+
+
+def check_one_format(as_json: bool, null: bool) -> None:
+    if as_json and null:
+        raise typer.BadParameter("choose either --json or -0")
+
+
 LibraryOption = Annotated[
     Path | None,
     typer.Option(
@@ -57,6 +68,15 @@ LabellerOption = Annotated[
 MatcherOption = Annotated[
     MatcherName | None,
     typer.Option("--matcher", help="How a sketch is compared with photos. Default: tolerant."),
+]
+WordsModelOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--words-model",
+        parser=path,
+        metavar="DIR",
+        help="As --words, but take the model from a folder, with no download.",
+    ),
 ]
 ColoursOption = Annotated[
     Colours | None,

@@ -1,51 +1,99 @@
 """Showing how far a long job has got."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cache
+from typing import TYPE_CHECKING, Self
 
 from sketchscape import Progress
 from sketchscape_tui.commands.messages import say
 
-_STAGES = {"waiting": "Waiting", "scanning": "Looking for photos", "labelling": "Labelling"}
+if TYPE_CHECKING:
+    import rich.progress
+
+_STAGES_IN_BYTES = {
+    "downloading": "Downloading the words model",
+    "converting": "Converting the words model",
+    "copying": "Copying the words model",
+}
+_STAGES = _STAGES_IN_BYTES | {
+    "waiting": "Waiting",
+    "scanning": "Looking for photos",
+    "labelling": "Labelling",
+    "updating": "Reading dates and details",
+    "embedding": "Adding words",
+}
 
 
 def waiting_notice() -> Callable[[], None]:
     """A function that explains a wait the first time that it is called."""
-    return cache(lambda: say("Waiting for another run that is changing this library."))
+    return cache(lambda: say("Waiting for another run to finish."))
 
 
-@contextmanager
-def showing_progress() -> Iterator[Callable[[Progress], None]]:
-    explain_wait = waiting_notice()
-    if not sys.stderr.isatty():
-        yield lambda progress: explain_wait() if progress.stage == "waiting" else None
-        return
+class ProgressBar:
+    """A bar on a terminal. Anywhere else it only announces a wait or a download."""
 
-    from rich import progress as bars
+    def __init__(self) -> None:
+        self._notices = {"waiting": waiting_notice(), "downloading": cache(_announce_download)}
+        self._bar: rich.progress.Progress | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.clear()
+
+    def show(self, progress: Progress) -> None:
+        if notice := self._notices.get(progress.stage):
+            notice()
+        in_bytes = progress.stage in _STAGES_IN_BYTES
+        self.update(_STAGES[progress.stage], progress.done, progress.total, in_bytes=in_bytes)
+
+    def update(self, job: str, done: int, total: int | None, *, in_bytes: bool = False) -> None:
+        if not sys.stderr.isatty():
+            return
+        if self._bar is None or job != self._bar.tasks[0].description:
+            self.clear()  # Each job has a rate of its own.
+            self._bar = _new_bar(job)
+            self._bar.start()
+        (task,) = self._bar.tasks
+        if not total:
+            count = f"{done:,}"
+        elif in_bytes:
+            count = f"{done / 1e6:,.0f} of {total / 1e6:,.0f} MB"
+        else:
+            count = f"{done:,} of {total:,}" + (
+                f", {task.speed:.0f} a second," if task.speed else ""
+            )
+        self._bar.update(task.id, count=count, total=total, completed=done if total else 0)
+
+    def clear(self) -> None:
+        if self._bar:
+            self._bar.stop()
+        self._bar = None
+
+
+def _announce_download() -> None:
+    from sketchscape.labelling import words
+
+    say(
+        f"Downloading the words model from Hugging Face, once: {words.DOWNLOAD_BYTES / 1e9:.1f} GB,"
+        f" of which {words.INSTALLED_BYTES / 1e6:.0f} MB is kept."
+    )
+
+
+def _new_bar(description: str) -> "rich.progress.Progress":
     from rich.console import Console
+    from rich.progress import BarColumn, Progress, TimeRemainingColumn
 
-    with bars.Progress(
-        "{task.description}",
-        bars.BarColumn(),
+    bar = Progress(
+        description,
+        BarColumn(),
         "{task.fields[count]}",
-        bars.TimeRemainingColumn(compact=True),
+        TimeRemainingColumn(compact=True),
         console=Console(stderr=True),
         transient=True,
         refresh_per_second=5,
-    ) as bar:
-        task = bar.add_task(_STAGES["scanning"], total=None, count="")
-
-        def show(progress: Progress) -> None:
-            count = f"{progress.done:,}"
-            if progress.stage == "waiting":
-                explain_wait()
-            elif progress.total and progress.done:
-                count += f" of {progress.total:,}, {bar.tasks[0].speed or 0:.0f} a second,"
-            stage = _STAGES[progress.stage]
-            bar.update(task, description=stage, count=count, total=progress.total)
-            if progress.total:
-                bar.update(task, completed=progress.done)
-
-        yield show
+    )
+    bar.add_task(description, total=None, count="")
+    return bar

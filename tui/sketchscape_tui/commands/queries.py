@@ -20,7 +20,7 @@ from sketchscape import (
 )
 from sketchscape.errors import located, suggestion
 from sketchscape.grids import UNPAINTED
-from sketchscape.indexing.walking import SUFFIXES
+from sketchscape.pictures.names import SUFFIXES
 
 
 @dataclass(frozen=True)

@@ -29,9 +29,14 @@ def photo_json(photo: Photo) -> dict[str, object]:
     return {
         "path": str(photo.path),
         "date": photo.taken.isoformat(timespec="seconds"),
+        "date_source": photo.date_source,
         "width": photo.width,
         "height": photo.height,
         "file_size": photo.file_size,
+        "place": photo.place,
+        "camera": photo.camera,
+        "rating": photo.rating,
+        "keywords": photo.keywords,
     } | ({"offline": True} if photo.offline else {})
 
 

@@ -12,6 +12,7 @@ import typer
 from sketchscape import Filters, Library, LibraryError, Query, QueryError
 from sketchscape.errors import located
 from sketchscape.sketching.filters import parse_period
+from sketchscape.sketching.labels import BUILT_IN
 from sketchscape_tui.commands.messages import say
 from sketchscape_tui.commands.options import (
     AsciiOption,
@@ -21,10 +22,12 @@ from sketchscape_tui.commands.options import (
     MatcherOption,
     NullOption,
     PicturesOption,
+    check_one_format,
     path,
 )
 from sketchscape_tui.commands.queries import SearchTerms, names_a_sketch
 from sketchscape_tui.commands.rankings import Rankings, print_json, print_paths, print_pictures
+from sketchscape_tui.render.text import counted
 from sketchscape_tui.terminal.settings import Overrides
 
 
@@ -120,8 +123,7 @@ def search(
     )
     if terms.is_empty:
         raise typer.BadParameter("give some words, a sketch file, --layout, --like or a filter")
-    if as_json and null:
-        raise typer.BadParameter("choose either --json or -0")
+    check_one_format(as_json, null)
     if mix is not None and not (files or layout) and matcher not in (None, "proportions"):
         raise typer.BadParameter("a mix has no places, so only the proportions matcher takes it")
     with Library(library) as photos:
@@ -148,4 +150,16 @@ def _rank(
             rankings.append((name, photos.search(query, top, matcher)))
     if not any(matches for _, matches in rankings):
         say("No photo in the library passes the filters.")
+    if any(_may_use_words(query) for _, query in queries):
+        done, total = photos.words_progress() or (0, 0)
+        if done < total:
+            so_far = f"{done:,} of {counted(total, 'photo')}"
+            say(f"Words cover {so_far} so far; `sketchscape index` adds the rest.")
     return rankings
+
+
+def _may_use_words(query: Query) -> bool:
+    has_phrases_or_examples = any((query.about, query.without, query.like, query.unlike))
+    return has_phrases_or_examples or any(
+        brush not in BUILT_IN for brush in query.sketch.label_regions()
+    )

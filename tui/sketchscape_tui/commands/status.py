@@ -1,24 +1,42 @@
 """`sketchscape status`: what the library holds."""
 
 import json
-import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
+from datetime import datetime
 
-from sketchscape import Library
-from sketchscape.indexing.reports import Status
+from sketchscape import Library, Status
 from sketchscape_tui.commands.options import JsonOption, LibraryOption
 from sketchscape_tui.render.text import counted, printable
 
+_EXTENSIONS = 20
+
 
 def status(as_json: JsonOption = False, library: LibraryOption = None) -> None:
-    """Show the library's folders, its offline photos and the files that could not be read."""
+    """Show the library's folders, what was passed over, and what could not be read."""
     with Library(library) as photos:
         state = photos.status()
     if as_json:
-        print(json.dumps(asdict(state), default=os.fspath))
+        print(json.dumps(asdict(state), default=_as_text))
     else:
         print(*map(printable, _lines(state)), sep="\n")
+
+
+def by_extension(counts: Mapping[str, int], most: int) -> str:
+    """Count the files that are not photos, naming the most frequent kinds.
+
+    >>> by_extension({".mov": 1200, "": 3, ".pdf": 1, ".txt": 1}, 2)
+    '1,205 other files: 1,200 .mov, 3 with no extension, 2 more'
+    """
+    kinds = list(counts.items())
+    named = [f"{count:,} {extension or 'with no extension'}" for extension, count in kinds[:most]]
+    if rest := sum(count for _, count in kinds[most:]):
+        named.append(f"{rest:,} more")
+    return f"{counted(sum(counts.values()), 'other file')}: {', '.join(named)}"
+
+
+def _as_text(value: object) -> str:
+    return value.isoformat(timespec="seconds") if isinstance(value, datetime) else str(value)
 
 
 def _lines(state: Status) -> Iterator[str]:
@@ -28,15 +46,37 @@ def _lines(state: Status) -> Iterator[str]:
         yield f"Labeller  {state.labeller}"
     if state.outdated:
         yield f"Outdated  {state.outdated:,} from another model; `sketchscape index` relabels them"
+    yield f"Words     {_words(state)}"
     yield ""
     yield "Folders" if state.folders else "No folders yet: run `sketchscape index FOLDER`."
     for folder in state.folders:
-        yield f"  {folder.path}: {counted(folder.photos, 'photo')}{_offline(folder.offline)}"
+        when = f", refreshed {folder.refreshed:%Y-%m-%d %H:%M}" if folder.refreshed else ""
+        yield f"  {folder.path}: {counted(folder.photos, 'photo')}{_offline(folder.offline)}{when}"
         yield from (f"    excluding {glob}" for glob in folder.excludes)
-    if state.problems:
-        yield ""
-        yield "Could not be read"
-        yield from (f"  {problem.path}: {problem.cause}" for problem in state.problems)
+    yield from _section("Passed over", list(_passed_over(state)))
+    yield from _section("Could not be read", [f"{one.path}: {one.cause}" for one in state.problems])
+
+
+def _words(state: Status) -> str:
+    if not state.words:
+        return "off; `sketchscape index --words` turns them on"
+    if state.embedded < state.distinct:
+        so_far = f"{state.embedded:,} of {counted(state.distinct, 'photo')}"
+        return f"on, for {so_far} so far; `sketchscape index` carries on"
+    return "on"
+
+
+def _passed_over(state: Status) -> Iterator[str]:
+    if state.paired:
+        yield f"{counted(state.paired, 'RAW file')} beside a JPEG or HEIC of the same shot"
+    if state.online_only:
+        yield counted(state.online_only, "online-only file")
+    if state.passed_over:
+        yield by_extension(state.passed_over, _EXTENSIONS)
+
+
+def _section(title: str, lines: list[str]) -> list[str]:
+    return ["", title, *(f"  {line}" for line in lines)] if lines else []
 
 
 def _offline(count: int) -> str:
