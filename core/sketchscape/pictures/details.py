@@ -1,13 +1,11 @@
 """What is known about a photo besides its pixels, and which source is believed first."""
 
-import json
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from enum import StrEnum
-from typing import Self
 
 from sketchscape.pictures.dates import date_in_name, date_of_folder
 from sketchscape.pictures.dates import file_time as file_time
@@ -58,23 +56,6 @@ class Details:
     position: Position | None = None
     orientation: int | None = None
     """EXIF's code, 1 to 8, for the turn from the stored pixels to the upright photo."""
-
-    def to_json(self) -> str:
-        stated = {name: value for name, value in asdict(self).items() if value not in (None, ())}
-        return json.dumps(stated, default=datetime.isoformat, separators=(",", ":"))
-
-    @classmethod
-    def from_json(cls, text: str) -> Self:
-        fields = json.loads(text)
-        readers = {
-            "taken": datetime.fromisoformat,
-            "date_source": DateSource,
-            "keywords": tuple,
-            "position": tuple,
-        }
-        for name in readers.keys() & fields.keys():
-            fields[name] = readers[name](fields[name])
-        return cls(**fields)
 
 
 @dataclass(frozen=True, slots=True)
@@ -156,7 +137,8 @@ def dated(taken: datetime | None, source: DateSource) -> Details:
 
 
 def camera_name(make: object, model: object) -> str | None:
-    """
+    """Make and model, with the make said once.
+
     >>> camera_name("NIKON CORPORATION", "NIKON D850"), camera_name("OLYMPUS CORP.", "E-M5")
     ('NIKON D850', 'OLYMPUS E-M5')
     """

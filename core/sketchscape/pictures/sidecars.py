@@ -20,8 +20,6 @@ from sketchscape.pictures.details import (
 from sketchscape.pictures.names import SUFFIXES, XMP, Sidecar, is_raw, match_sidecars
 from sketchscape.pictures.xmp import MAX_BYTES, Xmp
 
-__all__ = ["SidecarDetails", "find_xmp", "read_sidecars"]
-
 _MAX_JSON_BYTES = 1 << 20
 _WRONG_SHAPE = (LookupError, TypeError, ValueError, OverflowError)
 

@@ -7,7 +7,8 @@ from PIL import Image
 
 from sketchscape.locations import sample_photos
 from sketchscape.pictures import read_embedded
-from sketchscape.pictures.details import Details, combine, file_time
+from sketchscape.pictures.dates import file_time
+from sketchscape.pictures.details import combine
 from sketchscape.pictures.names import SIDECAR_SUFFIXES, SUFFIXES, match_sidecars
 from sketchscape.pictures.sidecars import read_sidecars
 
@@ -75,7 +76,6 @@ def details_of():
         sidecars = [name for name in names if name.lower().endswith(SIDECAR_SUFFIXES)]
         matched = match_sidecars(photos, sidecars).get(os.path.basename(path), [])
         embedded = read_embedded(path)
-        assert embedded == Details.from_json(embedded.to_json())
         modified = file_time(os.stat(path).st_mtime)
         return combine(embedded, read_sidecars(path, matched), path, modified)
 

@@ -41,9 +41,7 @@ def exif_with(orientation=1):
 @pytest.mark.parametrize("name", ["right", "WRONG.JPG", "wrong.nef"])
 def test_every_format_is_known_by_its_content(tmp_path, scene, difference, suffix, name):
     path = tmp_path / f"a.{suffix}"
-    scene.save(path, quality=90, **QUICKLY.get(suffix, {})) if suffix != "tiff" else scene.save(
-        path
-    )
+    scene.save(path, **({} if suffix == "tiff" else {"quality": 90}), **QUICKLY.get(suffix, {}))
     picture = open_picture(path if name == "right" else path.rename(tmp_path / name))
     assert difference(picture) < 3
     assert (picture.width, picture.height, picture.image.mode) == (480, 320, "RGB")
