@@ -1,20 +1,15 @@
-"""How well taught labels find their concept, and how much sooner than indexing again."""
+"""How well a taught label, or a lifted patch, finds its concept."""
 
 import argparse
-import shutil
 import tempfile
-import time
-from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 from scipy import ndimage
 from skimage import draw
 
-from sketchscape import Filters, Library, parse_layout
+from sketchscape import Brush, Filters, Library, Sketch
 from sketchscape.grids import CELLS, Mask
-from sketchscape.search.snapshot import Snapshots
-from sketchscape.storage.database import Database
 
 # One stroke over the thing in each concept's first three examples, placed by a model that looked
 # at them (model-labelled): the row and column of one end, then of the other.
@@ -28,63 +23,55 @@ STROKES = {
 }
 
 
-def stroke(ends: tuple[int, ...]) -> Mask:
+_PATCH_MARGIN = 4
+"""A patch is the box round a stroke, and this many cells more on each side."""
+_NAME = "x1"
+"""With words on, a label's name helps. This one means nothing, so that only the examples count."""
+
+
+def stroke(ends: tuple[int, ...], thickness: int = 3) -> Mask:
     line = np.zeros((CELLS, CELLS), bool)
     line[draw.line(*ends)] = True
-    thick: Mask = ndimage.maximum_filter(line, size=3)
+    thick: Mask = ndimage.maximum_filter(line, size=thickness)
     return thick
 
 
-def precision(library: Library, concept: str, photos: Path) -> float:
-    """The share of the best 10, for a canvas full of the label, that are named after it."""
-    best = library.search(parse_layout(concept, library.vocabulary), 10, filters=Filters(photos))
-    return sum(match.path.name.startswith(f"{concept}_") for match in best) / 10
+def precisions(library: Library, examples: Path, photos: Path) -> tuple[float, float, float]:
+    """From one patch (the mean of three, each alone), from three strokes, and from the folder."""
 
+    def precision(brush: Brush) -> float:
+        """The share of the best 10, for a canvas full of the brush, that show the concept."""
+        sketch = Sketch.of([(brush, np.ones((CELLS, CELLS), bool))])
+        best = library.search(sketch, 10, filters=Filters(photos))
+        return sum(match.path.name.startswith(f"{examples.name}_") for match in best) / 10
 
-def time_applying(library: Path) -> float:
-    """Seconds to work out and save where the taught label is in every photo."""
-    for folder in library.glob("derived/taught-*"):
-        shutil.rmtree(folder)
-    with closing(Database(library)) as database:
-        start = time.perf_counter()
-        Snapshots(database).save()
-        return time.perf_counter() - start
+    by_photos = precision(library.teach(_NAME, examples))
+    library.remove_label(_NAME)
+    library.index(examples)  # Strokes and patches are drawn on the library's own photos.
+    by_patch = []
+    for path, ends in zip(sorted(examples.iterdir()), STROKES[examples.name], strict=False):
+        photo, yes = library.photo(path), stroke(ends)
+        by_patch.append(precision(library.patch(photo, stroke(ends, 2 * _PATCH_MARGIN + 1))))
+        label = library.teach_strokes(_NAME, photo, yes, np.zeros_like(yes))
+    by_strokes = precision(label)
+    library.remove_label(_NAME)
+    library.remove_folder(examples)
+    return float(np.mean(by_patch)), by_strokes, by_photos
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.teaching", description=__doc__)
     parser.add_argument("concepts", type=Path, help="holds photos/ and teach/NAME/")
-    concepts = parser.parse_args().concepts
-    photos, examples = concepts / "photos", sorted(concepts.glob("teach/*/"))
-    by_photos, by_strokes, teaching, applying = [], [], [], []
-    with tempfile.TemporaryDirectory() as scratch, Library(scratch) as library:
-        start = time.perf_counter()
-        library.index(photos)
-        indexing = time.perf_counter() - start
-        for folder in examples:
-            start = time.perf_counter()
-            library.teach(folder.name, folder)
-            teaching.append(time.perf_counter() - start)
-            applying.append(time_applying(library.folder))
-            by_photos.append(precision(library, folder.name, photos))
-            library.remove_label(folder.name)
-        for folder in examples:
-            library.index(folder)  # since strokes are painted on the library's own photos
-            for path, ends in zip(sorted(folder.iterdir()), STROKES[folder.name], strict=False):
-                yes = stroke(ends)
-                library.teach_strokes(folder.name, library.photo(path), yes, np.zeros_like(yes))
-            by_strokes.append(precision(library, folder.name, photos))
-            library.remove_folder(folder)
-
-    print(f"{'precision at 10':<16} 10 photos  3 strokes")
-    names = [*(folder.name for folder in examples), "mean"]
-    columns = ([*shares, np.mean(shares)] for shares in (by_photos, by_strokes))
-    for name, photo_share, stroke_share in zip(names, *columns, strict=True):
-        print(f"{name:<16} {photo_share:9.0%} {stroke_share:10.0%}")
-    print(
-        f"indexing {indexing:.2f} s; teaching {np.median(teaching):.2f} s, of which applying"
-        f" {np.median(applying):.3f} s: {indexing / np.median(applying):.0f}x sooner than indexing"
-    )
+    parser.add_argument("--words", action="store_true")
+    parser.add_argument("--work", type=Path, help="keeps the library for the next run")
+    options = parser.parse_args()
+    photos, folders = options.concepts / "photos", sorted(options.concepts.glob("teach/*/"))
+    with tempfile.TemporaryDirectory() as scratch, Library(options.work or scratch) as library:
+        library.index(photos, words=options.words)
+        rows = {folder.name: precisions(library, folder, photos) for folder in folders}
+    print(f"{'precision at 10':<16}{'1 patch':>11}{'3 strokes':>11}{'10 photos':>11}")
+    for name, row in [*rows.items(), ("mean", np.mean(list(rows.values()), axis=0))]:
+        print(f"{name:<16}" + "".join(f"{share:11.0%}" for share in row))
 
 
 if __name__ == "__main__":

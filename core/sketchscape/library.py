@@ -206,7 +206,10 @@ class Library:
         """Drop the offline photos that are still out of reach, and say what each folder loses."""
         from sketchscape.indexing.removal import prune
 
-        return prune(self._database, dry_run=dry_run, on_wait=on_wait)
+        losses = prune(self._database, dry_run=dry_run, on_wait=on_wait)
+        if losses and not dry_run:
+            self._snapshots.save()
+        return losses
 
     def remove_folder(
         self, folder: PathLike, *, dry_run: bool = False, on_wait: Callable[[], None] = lambda: None
@@ -214,7 +217,10 @@ class Library:
         """Take a folder's photos out of the library. The files themselves stay."""
         from sketchscape.indexing.removal import remove_folder
 
-        return remove_folder(self._database, folder, dry_run=dry_run, on_wait=on_wait)
+        removed = remove_folder(self._database, folder, dry_run=dry_run, on_wait=on_wait)
+        if not dry_run:
+            self._snapshots.save()
+        return removed
 
     # Searching
 

@@ -3,10 +3,13 @@
 Arrays over the whole library are indexed by photo id, so they have gaps where photos were deleted.
 """
 
+import os
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
+from itertools import chain, pairwise
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -26,7 +29,8 @@ Kept = TypeVar("Kept")
 
 _TOTAL_WEIGHT = 1000
 """What a brush's weights are scaled to: with rounding, the most that cannot overflow 16 bits."""
-_MOST_KEPT = 24
+_MOST_KEPT = 48
+_SEGMENTS_A_THREAD, _MOST_THREADS = 8, 4
 
 
 class Catalogue:
@@ -77,8 +81,8 @@ class Catalogue:
         """
         size = max(self.size, *(int(segment["id"][-1]) + 1 for segment in segments), 0)
         values = np.zeros((size, *shape), dtype)
-        for segment in segments:
-            values[_places(segment)] = measure(segment)
+        for segment, measured in zip(segments, _measure_all(segments, measure), strict=True):
+            values[_places(segment)] = measured
         return values[: self.size]
 
     def scan(
@@ -137,6 +141,19 @@ class Catalogue:
             stored = summarise_photos(db, ids)
         corrected = summarise_labels(self.probabilities(ids), self.label_maps(ids))
         return {"id": ids, **stored, **corrected}
+
+
+def _measure_all(
+    segments: Sequence[Segment], measure: Callable[[Segment], NDArray[Any]]
+) -> Iterable[NDArray[Any]]:
+    """In a large library, share the work among threads. numpy lets them run at once."""
+    threads = min(len(segments) // _SEGMENTS_A_THREAD, os.cpu_count() or 1, _MOST_THREADS)
+    if threads < 2:
+        return map(measure, segments)
+    bounds = np.linspace(0, len(segments), threads + 1, dtype=int).tolist()
+    with ThreadPoolExecutor(threads) as pool:
+        shares = pool.map(lambda at: list(map(measure, segments[slice(*at)])), pairwise(bounds))
+        return list(chain.from_iterable(shares))
 
 
 def _places(segment: Segment) -> slice | Ints:

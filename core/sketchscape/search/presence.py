@@ -7,7 +7,7 @@ from sketchscape.search.layers import Batch, Layer
 
 LEFT_OUT_WEIGHT = 30.0
 """In nats: more than any other term tells good photos apart by."""
-SHOWN = (0.2, 0.6)
+SHOWN = (0.1, 0.5)
 """A map's peak says that the brush is absent up to the first value, and present from the second."""
 _PEAK_PATCHES = 3
 _WANTED_WEIGHT = 3.0

@@ -17,6 +17,8 @@ from sketchscape.teaching.spaces import WordsSpace
 SCENE_SLOPE, SCENE_BAR = 1.5, 1.5
 PATCH_SLOPE, PATCH_BAR = 1.5, 2.2
 """As `standardised` takes them."""
+SHRINKAGE = 3.0
+"""What is added to the diagonal of the regions' covariance, in units of its mean."""
 DENIAL = 0.6
 """How far a prototype moves away from what the user said is not the thing."""
 NAME_WEIGHT = 1.0
@@ -51,6 +53,7 @@ def fit_classifier(
     scenes = directions(WordsSpace.scene(whole, things + denied * ~shows[:, None]), usual)
     patch_weights = _prototype(things[shows], denied[no.any(axis=1)])
     scene_weights = _prototype(scenes[shows], scenes[~shows])
+    patch_weights = _whitened(patch_weights, all_others[::5])
     if name is not None:
         query = region_query(name)
         by_name = all_others @ query
@@ -80,6 +83,15 @@ def _means(regions: Floats, weights: Floats) -> Floats:
 def _prototype(positives: Floats, negatives: Floats) -> Floats:
     prototype = unit(positives.mean(axis=0))
     return prototype - DENIAL * negatives.mean(axis=0) if len(negatives) else prototype
+
+
+def _whitened(direction: Floats, others: Floats) -> Floats:
+    """Linear discriminant analysis: discount the directions in which all photos vary anyway."""
+    centred = others - others.mean(axis=0)
+    covariance = centred.T @ centred
+    covariance[np.diag_indices_from(covariance)] += SHRINKAGE * covariance.diagonal().mean()
+    whitened: Floats = unit(np.linalg.solve(covariance, direction))
+    return whitened
 
 
 def _joined(first: Floats, second: Floats, weight: float, others: Floats) -> Floats:
