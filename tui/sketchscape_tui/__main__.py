@@ -12,7 +12,10 @@ def main() -> None:
 
     from sketchscape_tui import commands
 
-    commands.main()
+    try:
+        commands.main()
+    finally:
+        gc.freeze()  # Python's last collections would take a sixth of a search's time, for nothing.
 
 
 if __name__ == "__main__":

@@ -17,7 +17,11 @@ from sketchscape_tui.commands.rankings import print_paths
 def draw(
     folder: Annotated[
         Path | None,
-        typer.Argument(parser=path, help="Index this folder meanwhile, and search only there."),
+        typer.Argument(
+            parser=path,
+            metavar="[FOLDER]",
+            help="Index this folder meanwhile, and search only there.",
+        ),
     ] = None,
     sketch: Annotated[
         Path | None, typer.Option(parser=path, metavar="FILE", help="Begin with this .sketch file.")

@@ -24,7 +24,10 @@ if TYPE_CHECKING:
 
 def evaluate(
     dataset: Annotated[
-        Path, typer.Argument(parser=path, help="Holds photos/, and masks/ or sketches/STYLE/.")
+        Path,
+        typer.Argument(
+            parser=path, metavar="DATASET", help="Holds photos/, and masks/ or sketches/STYLE/."
+        ),
     ],
     labeller: LabellerOption = None,
     matcher: MatcherOption = None,

@@ -25,7 +25,8 @@ def prune(
 
 def remove(
     folder: Annotated[
-        Path, typer.Argument(parser=path, help="An indexed folder, or one inside it.")
+        Path,
+        typer.Argument(parser=path, metavar="FOLDER", help="An indexed folder, or one inside it."),
     ],
     dry_run: DryRunOption = False,
     yes: YesOption = False,

@@ -12,13 +12,16 @@ from sketchscape_tui.render.text import counted
 
 
 def remember(
-    sketch: Annotated[Path, typer.Argument(parser=path, help="A .sketch file.")],
+    sketch: Annotated[Path, typer.Argument(parser=path, metavar="SKETCH", help="A .sketch file.")],
     photo: Annotated[
-        Path, typer.Argument(parser=path, help="The photo in the library that it meant.")
+        Path,
+        typer.Argument(
+            parser=path, metavar="PHOTO", help="The photo in the library that it meant."
+        ),
     ],
     library: LibraryOption = None,
 ) -> None:
-    """Remember that a sketch meant a photo, so that similar sketches find it sooner."""
+    """Remember that a sketch meant a photo. Similar sketches then find it sooner."""
     with Library(library) as photos:
         photos.remember(read_query(sketch, photos.vocabulary).sketch, photos.photo(photo))
     say(f"Remembered {photo}")
@@ -28,7 +31,7 @@ def forget(
     paths: Annotated[list[Path], typer.Argument(parser=path, metavar="[SKETCH] PHOTO")],
     library: LibraryOption = None,
 ) -> None:
-    """Forget one sketch that was remembered for a photo, or all of them."""
+    """Forget one or all of the sketches remembered for a photo."""
     *sketches, photo = paths
     if len(sketches) > 1:
         raise typer.BadParameter("give one photo, with at most one sketch before it")

@@ -13,7 +13,7 @@ _EXTENSIONS = 20
 
 
 def status(as_json: JsonOption = False, library: LibraryOption = None) -> None:
-    """Show the library's folders, what was passed over, and what could not be read."""
+    """Show what the library holds, and what it had to leave out."""
     with Library(library) as photos:
         state = photos.status()
     if as_json:
