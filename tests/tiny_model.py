@@ -25,13 +25,13 @@ def write_published(folder):
         tensors[f"{name}.weight"] = weight
         tensors[f"{name}.bias"] = np.zeros(len(weight), np.float32)
 
-    def calibrated(name, inputs=WIDTH):
-        calibration[name] = np.repeat(np.float32([[0], [4]]), inputs, axis=1)
+    def calibrated(name):
+        calibration[name] = np.repeat(np.float32([[0], [4]]), WIDTH, axis=1)
 
     def mlp(name):
-        for part, shape in (("fc1", (HIDDEN, WIDTH)), ("fc2", (WIDTH, HIDDEN))):
-            layer(f"{name}.mlp.{part}", noise(*shape))
-            calibrated(f"{name}.mlp.{part}", shape[1])
+        layer(f"{name}.mlp.fc1", noise(HIDDEN, WIDTH))
+        layer(f"{name}.mlp.fc2", noise(WIDTH, HIDDEN))
+        calibrated(f"{name}.mlp.fc1")
 
     norms = [
         "text_model.final_layer_norm",

@@ -33,19 +33,17 @@ PHRASES = (
 
 
 class FloatGraph(Graph):
-    """The model as published, with the input of each linear layer as a further output."""
+    """The model as published, with the input of each smoothed layer as a further output."""
 
-    def watch(self, x: str, layer: str) -> str:
+    def _watch(self, x: str, layer: str) -> str:
         self.output(layer, x)
         return x
 
-    def _smooth(
-        self, layer: str, linear: Linear, alpha: float = 0
-    ) -> tuple[Linear, Floats, Floats]:
+    def _smooth(self, layer: str, linear: Linear) -> tuple[Linear, Floats, Floats]:
         zeros = np.zeros_like(linear.weight[0])
         return linear, zeros, zeros + 1
 
-    def _int8_linear(self, x: str, linear: Linear) -> str:
+    def linear(self, x: str, linear: Linear) -> str:
         return self.float_linear(x, linear)
 
 
@@ -71,10 +69,10 @@ def calibrate(
             return results
 
     tokens = run("vision", ({"patches": patches(open_picture(path))} for path in photos))
-    run("head", ({"tokens": each[0], "windows": gaussian_windows()} for each in tokens))
+    run("head", ({"tokens": each, "windows": gaussian_windows()} for each in tokens))
     splitter = SentencePieceProcessor(str(tokenizer))
     vectors = (
-        np.stack([checkpoint.tensor(TOKEN_TABLE, slice(id_, id_ + 1)) for id_ in ids], axis=1)
+        np.concatenate([checkpoint.tensor(TOKEN_TABLE, slice(id_, id_ + 1)) for id_ in ids])
         for phrase in phrases
         for ids in token_ids(splitter, phrase)
     )

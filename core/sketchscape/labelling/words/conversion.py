@@ -10,10 +10,13 @@ from safetensors import safe_open
 from sketchscape.grids import Floats
 from sketchscape.labelling.words import files
 from sketchscape.labelling.words.encoding import PHRASE_TOKENS, TOKEN_SIDE, WIDTH
-from sketchscape.labelling.words.graph import HEADS, Graph, Linear
+from sketchscape.labelling.words.graph import HEAD_WIDTH, HEADS, Graph, Linear
+from sketchscape.labelling.words.merging import TokenMerger
 
 TOKEN_TABLE = "text_model.embeddings.token_embedding.weight"
 _TABLE_ROWS_AT_ONCE = 4096
+_TOKENS_KEPT = {5: 156, 7: 102, 8: 78}
+"""How many of the 196 tokens go on from a layer of the vision tower. Early merging costs most."""
 
 
 class Checkpoint:
@@ -56,14 +59,19 @@ def convert(
 
 
 def _vision_tower(graph: Graph, checkpoint: Checkpoint) -> None:
-    """From (1, 196, 768) patches of pixels, in -1..1, to as many tokens."""
-    x = graph.input("patches", 1, TOKEN_SIDE**2, WIDTH)
+    """From (196, 768) patches of pixels, in -1..1, to as many tokens."""
+    x = graph.input("patches", TOKEN_SIDE**2, WIDTH)
     weight, bias = graph.parameters("vision_model.embeddings.patch_embedding")
     bias = bias + graph.tensor("vision_model.embeddings.position_embedding.weight")
     x = graph.float_linear(x, Linear(weight.reshape(WIDTH, -1), bias))
-    for layer in checkpoint.layers("vision_model"):
-        x = graph.encoder_layer(x, layer)
-    graph.output("tokens", graph.norm(x, *graph.parameters("vision_model.post_layernorm")))
+    merger = TokenMerger(graph)
+    for index, layer in enumerate(checkpoint.layers("vision_model")):
+        x, keys = graph.attention(x, layer, merger.log_sizes)
+        if index in _TOKENS_KEPT:
+            x = merger.merge(x, keys, _TOKENS_KEPT[index])
+        x = graph.mlp(x, layer)
+    x = graph.norm(x, *graph.parameters("vision_model.post_layernorm"))
+    graph.output("tokens", merger.unmerge(x))
 
 
 def _pooling_head(graph: Graph, _: Checkpoint) -> None:
@@ -81,9 +89,9 @@ def _pooling_head(graph: Graph, _: Checkpoint) -> None:
     query, key, value = map(Linear, weights, biases)
 
     # The one query is a constant, so it folds into the keys. Their bias cancels in the softmax.
-    in_head = np.repeat(np.eye(HEADS, dtype=np.float32), WIDTH // HEADS, axis=1)
+    in_head = np.repeat(np.eye(HEADS, dtype=np.float32), HEAD_WIDTH, axis=1)
     probe = query.weight @ graph.tensor(f"{head}.probe").ravel() + query.bias
-    scorers = (in_head * probe) @ key.weight / (WIDTH // HEADS) ** 0.5
+    scorers = (in_head * probe) @ key.weight / HEAD_WIDTH**0.5
     attention = graph.op("Softmax", graph.op("Gemm", scorers, tokens, transB=1))
     by_head = graph.float_linear(graph.op("MatMul", attention, tokens), value)
     whole = graph.op("ReduceSum", graph.op("Mul", by_head, in_head), np.array([0]))
@@ -91,16 +99,17 @@ def _pooling_head(graph: Graph, _: Checkpoint) -> None:
 
     x = graph.op("Concat", whole, regions, axis=0)
     x = graph.float_linear(x, graph.parameters(f"{head}.attention.out_proj"))
-    graph.output("embeddings", graph.op("Add", x, graph.mlp(x, f"{head}.layernorm", f"{head}.mlp")))
+    graph.output("embeddings", graph.mlp(x, head, norm="layernorm"))
 
 
 def _text_tower(graph: Graph, checkpoint: Checkpoint) -> None:
-    """From (1, 64, 768) token vectors to a (1, 768) embedding."""
-    x = graph.input("vectors", 1, PHRASE_TOKENS, WIDTH)
+    """From (64, 768) token vectors to a (1, 768) embedding."""
+    x = graph.input("vectors", PHRASE_TOKENS, WIDTH)
     x = graph.op("Add", x, graph.tensor("text_model.embeddings.position_embedding.weight"))
     for layer in checkpoint.layers("text_model"):
-        x = graph.encoder_layer(x, layer)
-    last = graph.op("Gather", x, np.array(-1), axis=1)
+        x, _ = graph.attention(x, layer)
+        x = graph.mlp(x, layer)
+    last = graph.op("Gather", x, np.array([-1]))
     last = graph.norm(last, *graph.parameters("text_model.final_layer_norm"))
     graph.output("embedding", graph.float_linear(last, graph.parameters("text_model.head")))
 

@@ -11,19 +11,19 @@ from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
 from sketchscape.grids import Floats
+from sketchscape.labelling.words.encoding import WIDTH
 
 HEADS = 12
+HEAD_WIDTH = WIDTH // HEADS
 
 _OPSETS = {"": 17, "com.microsoft": 1}
 _IR_VERSION = 8
-_FUSED_OPERATORS = {"DynamicQuantizeMatMul", "FastGelu", "MultiHeadAttention"}
+_FUSED_OPERATORS = {"DynamicQuantizeMatMul", "FastGelu"}
 _NORM_EPSILON = 1e-6
 _PAGE_BYTES = 1 << 16
 """Large constants start on a multiple of this, so that every system can memory-map them."""
-
-# SmoothQuant's migration strength: how much of a channel's range moves into the weights.
 _ALPHA = 0.75
-_ALPHA_AFTER_GELU = 0.35
+"""SmoothQuant's migration strength: how much of a channel's range moves into the weights."""
 
 
 class Linear(NamedTuple):
@@ -36,7 +36,7 @@ class Graph:
     """Collects nodes, and streams large constants to a file so that few are in memory at once.
 
     Layers are named as in the checkpoint, which `tensor` reads. `calibration` holds a (2, inputs)
-    array for each linear layer: the mean of each input channel, and how far it strays from that.
+    array for each smoothed layer: the mean of each input channel, and how far it strays from that.
     """
 
     def __init__(
@@ -69,11 +69,15 @@ class Graph:
         self._graph.output.append(helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None))
 
     def op(self, operator: str, *inputs: str | NDArray[Any], **attributes: Any) -> str:
-        """Add a node, whose inputs are other nodes' outputs or constants. Return its output."""
+        """Add a node, whose inputs are other nodes' outputs or constants.
+
+        Return its output, which for TopK is the indices.
+        """
         names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
         output = f"{operator}{len(self._graph.node)}"
         domain = "com.microsoft" if operator in _FUSED_OPERATORS else ""
-        node = helper.make_node(operator, names, [output], domain=domain, **attributes)
+        outputs = [f"{output}.values", output] if operator == "TopK" else [output]
+        node = helper.make_node(operator, names, outputs, domain=domain, **attributes)
         self._graph.node.append(node)
         return output
 
@@ -83,49 +87,62 @@ class Graph:
     def norm(self, x: str, gain: Floats, bias: Floats) -> str:
         return self.op("LayerNormalization", x, gain, bias, epsilon=_NORM_EPSILON)
 
+    def linear(self, x: str, linear: Linear) -> str:
+        """In 8 bits. The input's step is set by its range on each run."""
+        integers, steps = quantise(linear.weight)
+        return self.op("DynamicQuantizeMatMul", x, integers.T, steps, "", linear.bias)
+
     def float_linear(self, x: str, linear: Linear) -> str:
         return self.op("Add", self.op("MatMul", x, linear.weight.T), linear.bias)
 
-    def encoder_layer(self, x: str, layer: str) -> str:
-        """One pre-norm transformer layer, on (1, tokens, 768)."""
-        x = self.op("Add", x, self.attention(x, f"{layer}.layer_norm1", f"{layer}.self_attn"))
-        return self.op("Add", x, self.mlp(x, f"{layer}.layer_norm2", f"{layer}.mlp"))
+    def attention(self, x: str, layer: str, log_sizes: str | None = None) -> tuple[str, str]:
+        """The first half of an encoder layer, on (tokens, 768). Also returns the keys.
 
-    def attention(self, x: str, norm: str, layer: str) -> str:
-        q, k, v, out = (self.parameters(f"{layer}.{n}_proj") for n in ("q", "k", "v", "out"))
+        With `log_sizes`, each token counts as the number of tokens that were merged into it.
+        """
+        name = f"{layer}.self_attn"
+        q, k, v, out = (self.parameters(f"{name}.{n}_proj") for n in ("q", "k", "v", "out"))
         # Attention averages the values, so centring and scaling them does the same to its output.
-        out, mean, scale = self._smooth(f"{layer}.out_proj", out)
+        out, mean, scale = self._smooth(f"{name}.out_proj", out)
         v = Linear(v.weight / scale[:, None], (v.bias - mean) / scale)
-        qkv = self._after_norm(x, norm, f"{layer}.qkv", q, k, v)
-        x = self.op("MultiHeadAttention", *qkv, num_heads=HEADS)
-        return self._int8_linear(self.watch(x, f"{layer}.out_proj"), out)
+        queries, keys, values = self._after_norm(x, f"{layer}.layer_norm1", f"{name}.qkv", q, k, v)
 
-    def mlp(self, x: str, norm: str, layer: str) -> str:
-        first, second = self.parameters(f"{layer}.fc1"), self.parameters(f"{layer}.fc2")
-        (x,) = self._after_norm(x, norm, f"{layer}.fc1", first)
-        x = self.watch(self.op("FastGelu", x), f"{layer}.fc2")
-        _, _, scale = self._smooth(f"{layer}.fc2", second, _ALPHA_AFTER_GELU)
-        x = self.op("Mul", x, 1 / scale)
+        def by_head(y: str, *order: int) -> str:
+            split = self.op("Reshape", y, np.array([-1, HEADS, HEAD_WIDTH]))
+            return self.op("Transpose", split, perm=order)
+
+        scores = self.op("MatMul", by_head(queries, 1, 0, 2), by_head(keys, 1, 2, 0))
+        scores = self.op("Mul", scores, np.array(HEAD_WIDTH**-0.5, np.float32))
+        if log_sizes:
+            scores = self.op("Add", scores, log_sizes)
+        y = self.op("MatMul", self.op("Softmax", scores), by_head(values, 1, 0, 2))
+        y = self.op("Reshape", self.op("Transpose", y, perm=(1, 0, 2)), np.array([-1, WIDTH]))
+        return self.op("Add", x, self.linear(self._watch(y, f"{name}.out_proj"), out)), keys
+
+    def mlp(self, x: str, layer: str, norm: str = "layer_norm2") -> str:
+        """The second half of an encoder layer."""
+        name = f"{layer}.mlp"
+        first, second = self.parameters(f"{name}.fc1"), self.parameters(f"{name}.fc2")
+        (y,) = self._after_norm(x, f"{layer}.{norm}", f"{name}.fc1", first)
+        y = self.op("FastGelu", y)
         # A few tokens reach 1,000 times the others' values here, so each gets a scale of its own.
-        peak = self.op("Max", self.op("ReduceMax", x, axes=[-1]), np.float32([0.25 / scale.min()]))
-        scaled = Linear(second.weight * scale, np.zeros_like(second.bias))
-        x = self._int8_linear(self.op("Div", x, peak), scaled)
-        return self.op("Add", self.op("Mul", x, peak), second.bias)
+        peak = self.op("Max", self.op("ReduceMax", y, axes=[-1]), np.float32([1]))
+        y = self.op("Mul", y, self.op("Reciprocal", peak))
+        y = self.linear(y, Linear(second.weight, np.zeros_like(second.bias)))
+        return self.op("Add", x, self.op("Add", self.op("Mul", y, peak), second.bias))
 
-    def watch(self, x: str, layer: str) -> str:
-        """Marks the input of a linear layer, for the subclass that measures the calibration."""
+    def _watch(self, x: str, layer: str) -> str:
+        """Marks the input of a smoothed layer, for the subclass that measures the calibration."""
         return x
 
-    def _smooth(
-        self, layer: str, linear: Linear, alpha: float = _ALPHA
-    ) -> tuple[Linear, Floats, Floats]:
+    def _smooth(self, layer: str, linear: Linear) -> tuple[Linear, Floats, Floats]:
         """The same layer for the input (x - mean) / scale, whose channels have more equal ranges.
 
         This is SmoothQuant (Xiao et al., 2023). Returns the layer, the mean and the scale.
         """
         mean, reach = self._calibration[layer].astype(np.float32)
         weight_reach = np.abs(linear.weight).max(axis=0)
-        scale = reach.clip(1e-3) ** alpha / weight_reach.clip(1e-5) ** (1 - alpha)
+        scale = reach.clip(1e-3) ** _ALPHA / weight_reach.clip(1e-5) ** (1 - _ALPHA)
         return Linear(linear.weight * scale, linear.bias + linear.weight @ mean), mean, scale
 
     def _after_norm(self, x: str, norm: str, layer: str, *linears: Linear) -> list[str]:
@@ -133,13 +150,9 @@ class Graph:
         together = Linear(*map(np.concatenate, zip(*linears, strict=True)))
         together, mean, scale = self._smooth(layer, together)
         gain, bias = self.parameters(norm)
-        x = self.watch(self.norm(x, gain / scale, (bias - mean) / scale), layer)
+        x = self._watch(self.norm(x, gain / scale, (bias - mean) / scale), layer)
         weights, biases = (np.split(array, len(linears)) for array in together)
-        return [self._int8_linear(x, Linear(*pair)) for pair in zip(weights, biases, strict=True)]
-
-    def _int8_linear(self, x: str, linear: Linear) -> str:
-        integers, steps = quantise(linear.weight)
-        return self.op("DynamicQuantizeMatMul", x, integers.T, steps, "", linear.bias)
+        return [self.linear(x, Linear(*pair)) for pair in zip(weights, biases, strict=True)]
 
     def _constant(self, array: NDArray[Any]) -> str:
         name = f"constant{len(self._graph.initializer)}"

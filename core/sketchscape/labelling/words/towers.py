@@ -41,7 +41,7 @@ class VisionTower:
 
     def encode(self, picture: "Picture") -> Encoding:
         (tokens,) = self._tower.run(None, {"patches": patches(picture)})
-        (pooled,) = self._head.run(None, {"tokens": tokens[0], "windows": self._windows})
+        (pooled,) = self._head.run(None, {"tokens": tokens, "windows": self._windows})
         return Encoding(
             tokens.reshape(TOKEN_SIDE, TOKEN_SIDE, WIDTH),
             pooled[1:].reshape(REGION_SIDE, REGION_SIDE, WIDTH),
@@ -71,7 +71,7 @@ class TextTower:
         parts = []
         for ids in token_ids(self._tokenizer, text):
             vectors = files.read_token_vectors(self._folder, ids)
-            parts.append(self._tower.run(None, {"vectors": vectors[None]})[0][0])
+            parts.append(self._tower.run(None, {"vectors": vectors})[0][0])
         embedding = unit(unit(np.stack(parts)).sum(axis=0))
         embedding.flags.writeable = False  # Every caller gets this same array.
         return embedding
@@ -87,13 +87,13 @@ def token_ids(tokenizer: "SentencePieceProcessor", text: str) -> list[list[int]]
 
 
 def patches(picture: "Picture") -> Floats:
-    """The vision tower's (1, 196, 768) input: the stretched photo in squares, scaled to -1..1."""
+    """The vision tower's (196, 768) input: the stretched photo in squares, scaled to -1..1."""
     from PIL import Image
 
     pixels = np.asarray(picture.image.resize((IMAGE_SIDE,) * 2, Image.Resampling.BILINEAR))
     side = IMAGE_SIDE // TOKEN_SIDE
     squares = pixels.reshape(TOKEN_SIDE, side, TOKEN_SIDE, side, 3).transpose(0, 2, 4, 1, 3)
-    return squares.reshape(1, TOKEN_SIDE**2, -1).astype(np.float32) / 127.5 - 1
+    return squares.reshape(TOKEN_SIDE**2, -1).astype(np.float32) / 127.5 - 1
 
 
 _loading = threading.Lock()
