@@ -1,21 +1,23 @@
 import os
+import re
+import shutil
 import sqlite3
 import stat
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 from types import SimpleNamespace
 
 import psutil
 import pytest
 
+import sketchscape
+import sketchscape_tui
+from sketchscape import Library
 from sketchscape.errors import LibraryError
+from sketchscape.storage import photos
 from sketchscape.storage.database import FORMAT_VERSION, Database
-
-
-@pytest.fixture
-def database(tmp_path):
-    with closing(Database(tmp_path / "deep" / "library")) as database:
-        yield database
 
 
 def write(database):
@@ -116,3 +118,37 @@ def test_a_library_that_is_a_file_gets_a_clear_message(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(LibraryError, match="file: not a folder"):
         write(Database(tmp_path / "file"))
+
+
+def test_a_dropped_photo_leaves_no_trace_while_the_library_is_open_elsewhere(
+    samples_folder, tmp_path
+):
+    for folder, stem in (("kept", "horse"), ("xyzzyplugh", "igloo")):
+        (tmp_path / folder).mkdir()
+        shutil.copy(samples_folder / f"{stem}.jpg", tmp_path / folder)
+    with Library(tmp_path / "library") as library, Library(library.folder) as other:
+        library.index(tmp_path / "kept", tmp_path / "xyzzyplugh", jobs=1)
+        igloo = other.photo(tmp_path / "xyzzyplugh" / "igloo.jpg")
+        with closing(Database(library.folder)) as database, database.reading() as db:
+            jpeg = photos.load_thumbnail(db, igloo)
+        pieces = [
+            b"igloo",
+            *(jpeg[start : start + 32] for start in range(700, len(jpeg) - 32, 200)),
+        ]
+
+        def traces():
+            # In another process, since closing a file here would drop SQLite's locks on it.
+            files = subprocess.check_output(["cat", *library.folder.glob("library.db*")])
+            return sum(piece in files for piece in pieces)
+
+        assert traces() > len(pieces) / 2
+        library.remove_folder(tmp_path / "xyzzyplugh")
+        assert traces() == 0
+
+
+def test_all_sql_is_in_storage():
+    package = Path(sketchscape.__file__).parent
+    sources = [*package.rglob("*.py"), *Path(sketchscape_tui.__file__).parent.rglob("*.py")]
+    runs_sql = re.compile(r"\.execute(many|script)?\(|sqlite3\.connect|\brows\.(by_id|value)\(")
+    culprits = {path.parent for path in sources if runs_sql.search(path.read_text("utf-8"))}
+    assert culprits == {package / "storage", package / "storage" / "migrations"}

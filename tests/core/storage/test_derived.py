@@ -1,10 +1,15 @@
 import os
 import shutil
+from dataclasses import replace
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 from sketchscape import Library, parse_layout
-from sketchscape.storage import derived
+from sketchscape.storage import derived, embeddings, folders, photos
+from sketchscape.storage.derived import DerivedArrays
+from sketchscape.storage.probability_files import ProbabilityFiles
 
 LAKE = parse_layout("blue sky / mountain / water")
 
@@ -15,6 +20,10 @@ def rankings(folder):
             [(match.path, match.score) for match in library.search(LAKE, 100, matcher)]
             for matcher in ("tolerant", "exact", "proportions")
         ]
+
+
+def contents(folder):
+    return sorted((path.parent.name, path.read_bytes()) for path in folder.glob("derived/*/*"))
 
 
 def overwrite(path):
@@ -29,13 +38,12 @@ def overwrite(path):
 )
 def test_a_damaged_file_is_rebuilt(own_samples, damage):
     expected = rankings(own_samples.folder)
-    (path,) = own_samples.folder.glob("derived/*/*.npy")
-    whole = path.read_bytes()
-    damage(path)
+    whole = contents(own_samples.folder)
+    for path in own_samples.folder.glob("derived/*/*"):
+        damage(path)
     assert rankings(own_samples.folder) == expected
     own_samples.index()
-    (path,) = own_samples.folder.glob("derived/*/*.npy")
-    assert path.read_bytes() == whole
+    assert contents(own_samples.folder) == whole
 
 
 def test_arrays_from_another_database_are_not_trusted(own_samples, samples_folder, tmp_path):
@@ -71,3 +79,151 @@ def test_a_restored_database_shows_the_photos_that_were_deleted_since(samples_fo
         library.index()
     database.write_bytes(backup)
     assert rankings(library.folder) == expected
+
+
+def test_a_restored_database_hides_the_photos_that_were_added_since(database, add):
+    add("/a.jpg")
+    database.close()
+    backup = database.path.read_bytes()
+    add("/b.jpg")
+    Lengths(database).refresh(save=True)
+    database.close()
+    database.path.write_bytes(backup)
+    assert Lengths(database).by_id() == {1: 0}
+
+
+class Lengths(DerivedArrays):
+    """Derived from embeddings. It notes which photos it had to work out."""
+
+    def __init__(self, database):
+        super().__init__(database, "lengths", self.build)
+        self.built = []
+
+    def build(self, db, ids):
+        self.built += ids.tolist()
+        lengths = [len(blob or b"") for blob in embeddings.load_packed(db, ids, "model")]
+        return {"length": np.array([lengths, lengths])}
+
+    def by_id(self, save=False):
+        self.built = []
+        return {
+            photo: length
+            for segment in self.refresh(save=save)
+            for photo, length in zip(segment["id"].tolist(), segment["length"][1], strict=True)
+        }
+
+
+def embed(database, photo, length, improved=None):
+    with database.writing() as db:
+        embeddings.put_embeddings(db, photo, "model", bytes(length), improved=improved)
+
+
+def delete(database, path):
+    with database.writing() as db:
+        folders.delete_files(db, [os.path.split(os.fsencode(path))])
+        folders.delete_unused(db, 10)
+
+
+def skip_ids(database, count):
+    with database.writing() as db:
+        db.execute("UPDATE sqlite_sequence SET seq = seq + ? WHERE name = 'photos'", [count])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_arrays_follow_any_changes_and_build_only_what_changed(database, add, seed, monkeypatch):
+    monkeypatch.setattr(derived, "_MOST_UNSAVED", 4)
+    random, expected, paths = np.random.default_rng(seed), {}, {}
+    searcher, indexer = Lengths(database), Lengths(database)
+    for step in range(80):
+        action = random.choice(["add", "add", "embed", "delete"]) if expected else "add"
+        if action == "add":
+            photo = add(f"/{step}.jpg")
+            expected[photo], paths[photo] = 0, f"/{step}.jpg"
+            skip_ids(database, int(random.choice([0, 0, 0, 300, derived.SPAN // 2])))
+        else:
+            photo = int(random.choice(list(expected)))
+            if action == "embed":
+                embed(database, photo, step)
+                expected[photo] = step
+            else:
+                delete(database, paths[photo])
+                del expected[photo]
+        if random.random() < 0.2:
+            assert indexer.by_id(save=True) == expected
+            assert (fresh := Lengths(database)).by_id() == expected
+            assert not fresh.built
+        assert searcher.by_id().items() >= expected.items()
+        assert set(searcher.built) <= {photo}
+    indexer.refresh(save=True)
+    files = list(database.folder.glob("derived/lengths/*"))
+    assert len(files) == len({photo // derived.SPAN for photo in expected})
+
+
+def test_a_file_that_is_mapped_need_not_be_replaced_or_deleted(database, add, monkeypatch):
+    """Windows allows neither."""
+    photo = add("/a.jpg")
+    Lengths(database).refresh(save=True)
+    (mapped,) = database.folder.glob("derived/lengths/*")
+    whole = mapped.read_bytes()
+    embed(database, photo, 7)
+
+    def refuse(*_):
+        raise PermissionError
+
+    with monkeypatch.context() as windows:
+        windows.setattr(Path, "unlink", refuse)
+        Lengths(database).refresh(save=True)
+    assert mapped.read_bytes() == whole
+    fresh = Lengths(database)
+    assert (fresh.by_id(save=True), fresh.built) == ({photo: 7}, [])
+    assert not mapped.exists()
+
+
+def test_derived_files_shrink_after_a_removal_and_do_not_grow_with_relabelling(
+    samples_folder, tmp_path
+):
+    for number, path in enumerate(sorted(samples_folder.glob("*.jpg"))[:6]):
+        (folder := tmp_path / "photos" / str(number % 2)).mkdir(parents=True, exist_ok=True)
+        shutil.copy(path, folder)
+    with Library(tmp_path / "library") as library:
+
+        def sizes():
+            return {name: len(data) for name, data in contents(library.folder)}
+
+        library.index(tmp_path / "photos", jobs=1)
+        first = sizes()
+        for labeller in ("histogram", "network"):
+            library.index(labeller=labeller, relabel=True, jobs=1)
+        assert sizes() == first
+        library.remove_folder(tmp_path / "photos" / "0")
+        assert all(size < first[name] for name, size in sizes().items())
+
+
+def test_probability_files_give_what_the_database_has(database, add, record):
+    first = add("/a.jpg")
+    skip_ids(database, 300)
+    second = add("/b.jpg")
+    skip_ids(database, derived.SPAN)
+    ids = np.array([add("/c.jpg"), first, 10**6, second, first + 1])
+    files = ProbabilityFiles(database)
+
+    def check():
+        files.refresh()
+        with database.reading() as db:
+            assert np.array_equal(files.load(ids), photos.load_probabilities(db, ids))
+        return files.load(ids)
+
+    before = check()
+    files.save()
+    assert np.array_equal(check(), before)
+    embed(database, second, 1, improved=(0b100, bytes([255]) * 256))
+    assert check()[3, 2].min() == 1
+    with database.writing() as db:
+        photos.add_photo(db, replace(record, fingerprint=b"0", present=0, planes=b""))
+    assert not check()[1].any()
+    files.save()
+    expected = check()
+    assert len(list(database.folder.glob("derived/*/*"))) == 2
+    with database.writing() as db:  # Only the files have them now.
+        db.execute("DELETE FROM probabilities")
+    assert np.array_equal(files.load(ids), expected)

@@ -1,0 +1,120 @@
+import errno
+import os
+import shutil
+import threading
+
+import pytest
+
+from sketchscape import Library, LibraryError
+
+
+@pytest.fixture
+def library(database, add, tmp_path):
+    """Three marked files, of which two have the same name."""
+    paths = [tmp_path / name for name in ("b/IMG_1.jpg", "a/IMG_1.jpg", "a/IMG_2.jpg")]
+    with Library(database.folder) as library:
+        for number, path in enumerate(paths):
+            path.parent.mkdir(exist_ok=True)
+            path.write_text(f"photo {number}")
+            os.utime(path, (1e9, 1e9))
+            add(path)
+            library.basket.add(library.photo(path))
+        yield library
+
+
+def contents(folder):
+    return {path.name: path.read_text() for path in folder.iterdir()}
+
+
+def test_marks_keep_their_order_across_runs(library):
+    first, second, third = library.basket
+    library.basket.add(first)
+    library.basket.remove(second)
+    library.basket.add(second)
+    with Library(library.folder) as again:
+        assert again.basket.photos() == [first, third, second]
+        again.basket.clear()
+    assert len(library.basket) == 0
+    assert first not in library.basket
+
+
+def test_copies_are_marked_one_by_one(database, add):
+    add("/a.jpg", "same")
+    add("/b.jpg", "same")
+    with Library(database.folder) as library:
+        a, b = library.photo("/a.jpg"), library.photo("/b.jpg")
+        library.basket.add(a)
+        assert library.basket.photos() == [a]
+        library.basket.add(b)
+        library.basket.remove(a)
+        assert library.basket.photos() == [b]
+
+
+@pytest.mark.parametrize("link", [False, True])
+def test_nothing_is_overwritten_and_a_second_run_adds_nothing(library, tmp_path, link):
+    (out := tmp_path / "out").mkdir()
+    (out / "IMG_2.jpg").write_text("the user's")
+    (tmp_path / "a" / "IMG_2.xmp").write_text("a sidecar")
+    export = library.basket.copy_to(out, link=link)
+    expected = {
+        "IMG_1.jpg": "photo 0",
+        "IMG_1-2.jpg": "photo 1",
+        "IMG_2.jpg": "the user's",
+        "IMG_2-2.jpg": "photo 2",
+    }
+    assert contents(out) == expected
+    assert [(path.is_symlink(), path.stat().st_mtime) for path in export.written] == [
+        (link, 1e9)
+    ] * 3
+    again = library.basket.copy_to(out, link=link)
+    assert (again.written, again.present, contents(out)) == ([], export.written, expected)
+
+
+def test_a_dangling_link_is_not_written_through(library, tmp_path):
+    (out := tmp_path / "out").mkdir()
+    (out / "IMG_2.jpg").symlink_to(tmp_path / "elsewhere")
+    assert library.basket.copy_to(out).written[-1].name == "IMG_2-2.jpg"
+    assert not (tmp_path / "elsewhere").exists()
+
+
+def test_a_photo_is_not_copied_onto_itself(library, tmp_path):
+    export = library.basket.copy_to(tmp_path / "a")
+    assert [path.name for path in export.written] == ["IMG_1-2.jpg"]
+    assert [path.read_text() for path in export.present] == ["photo 1", "photo 2"]
+
+
+@pytest.mark.parametrize("link", [False, True])
+def test_photos_out_of_reach_are_reported_and_the_rest_collected(library, add, tmp_path, link):
+    add(away := tmp_path / "disk" / "away.jpg", offline=True)
+    library.basket.add(library.photo(away))
+    (gone := tmp_path / "b" / "IMG_1.jpg").unlink()
+    export = library.basket.copy_to(tmp_path / "new" / "out", link=link)
+    assert export.failed == [(gone, os.strerror(errno.ENOENT)), (away, "offline")]
+    assert contents(tmp_path / "new" / "out") == {"IMG_1.jpg": "photo 1", "IMG_2.jpg": "photo 2"}
+
+
+def test_a_full_disk_leaves_no_part_of_a_copy(library, tmp_path, monkeypatch):
+    def fill(source, target):
+        target.write(source.read(3))
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as full:
+        full.setattr(shutil, "copyfileobj", fill)
+        export = library.basket.copy_to(tmp_path / "out")
+    assert [cause for _, cause in export.failed] == ["No space left on device"] * 3
+    assert contents(tmp_path / "out") == {}
+    assert len(library.basket.copy_to(tmp_path / "out").written) == 3
+
+
+def test_it_can_be_stopped(library, tmp_path):
+    stop = threading.Event()
+    export = library.basket.copy_to(
+        tmp_path / "out", stop=stop, on_progress=lambda done, _: done == 1 and stop.set()
+    )
+    assert (len(export.written), export.stopped) == (1, True)
+
+
+@pytest.mark.parametrize(("folder", "message"), [("", "empty"), ("a/IMG_1.jpg", "not a folder")])
+def test_a_bad_folder_is_refused(library, tmp_path, folder, message):
+    with pytest.raises(LibraryError, match=message):
+        library.basket.copy_to(folder and tmp_path / folder)

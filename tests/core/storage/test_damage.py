@@ -1,0 +1,113 @@
+"""A stored value that SQLite finds nothing wrong with, but that is not what was written."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from itertools import product
+
+import numpy as np
+import pytest
+
+from sketchscape import Filters, Library, LibraryError, Query, SketchscapeError, parse_layout
+from sketchscape.storage.database import Database
+
+TABLES = (
+    "state photos probabilities maps thumbnails features directories files folders excludes"
+    " problems finds taught_labels lessons corrections checksums unlisted basket pictures"
+)
+GARBAGE = {
+    "blob": "x'78ff00'",
+    "text": "'garbage'",
+    "bad text": "CAST(x'ff' AS TEXT)",
+    "big": "9e99",
+}
+
+
+def uses(library):
+    """Each is tried, whatever became of those before."""
+
+    def photo(name):
+        return next(m.photo for m in library.newest() if m.path.name.startswith(name))
+
+    sky = parse_layout("blue sky / water")
+    mask = np.eye(64, dtype=bool)
+    return [
+        lambda: library.fold(library.search(sky)),
+        lambda: library.search(sky, matcher="exact"),
+        lambda: library.search(parse_layout("mill", library.vocabulary)),
+        lambda: library.search(Query(like=(photo("horse"),), filters=Filters(match="jpg"))),
+        lambda: library.thumbnail(photo("horse")),
+        lambda: library.around(photo("horse")),
+        lambda: library.corrections(photo("camels")),
+        lambda: library.strokes(library.vocabulary.named("pony"), photo("horse")),
+        lambda: library.forget(photo("lake"), sky),
+        lambda: library.basket.photos(),
+        lambda: library.status(),
+        lambda: library.prune(dry_run=True),
+        lambda: library.remove_label("pony"),
+    ]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("table", TABLES.split())
+def test_garbage_in_any_column_gives_a_message_or_does_no_harm(format_1, tmp_path, table):
+    with Library(format_1) as library:
+        library.basket.add(library.newest(1)[0].photo)
+    shutil.rmtree(format_1 / "derived")
+    path = format_1 / "library.db"
+    whole = path.read_bytes()
+    with closing(sqlite3.connect(path)) as db:
+        columns = db.execute(
+            "SELECT name FROM pragma_table_info(?) WHERE NOT pk OR type != 'INTEGER'", [table]
+        ).fetchall()
+    assert columns
+    tracebacks = []
+    for (column,), (kind, garbage) in product(columns, GARBAGE.items()):
+        path.write_bytes(whole)
+        with closing(sqlite3.connect(path)) as db, db:
+            for (trigger,) in db.execute(
+                "SELECT name FROM sqlite_schema WHERE type = 'trigger' AND sql LIKE '%UPDATE OF%'"
+            ).fetchall():
+                db.execute(f"DROP TRIGGER {trigger}")
+            db.execute(f"UPDATE OR IGNORE {table} SET {column} = {garbage}")
+        with Library(format_1) as library:
+            for use in uses(library):
+                try:
+                    use()
+                except (SketchscapeError, StopIteration):
+                    pass
+                except Exception as error:
+                    tracebacks.append(
+                        (
+                            column,
+                            kind,
+                            repr(error)[:80],
+                            *(
+                                f"{f.filename[-25:]}:{f.lineno}"
+                                for f in __import__("traceback").extract_tb(error.__traceback__)
+                                if "core/sketchscape" in f.filename
+                            ),
+                        )
+                    )
+    assert not tracebacks, "\n".join(map(str, {(*t[:3], *t[-2:]) for t in tracebacks}))
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "maps SET label_map = x'78ff00'",
+        "probabilities SET planes = substr(planes, 2)",
+        "files SET camera = CAST(x'ff' AS TEXT)",
+        "files SET taken = 'noon'",
+    ],
+)
+def test_the_message_says_what_to_do(format_1, damage):
+    with Library(format_1) as library:
+        assert len(library)
+    shutil.rmtree(format_1 / "derived")
+    with closing(Database(format_1)) as database, database.writing() as db:
+        db.execute("DROP TRIGGER text_changed")
+        db.execute(f"UPDATE {damage}")
+    message = "library.db is damaged .* restore it from a backup"
+    with Library(format_1) as library, pytest.raises(LibraryError, match=message):
+        library.search(parse_layout("sky"))

@@ -1,0 +1,122 @@
+"""What the user made of a photo follows its pixels, and goes to no other picture."""
+
+import os
+import shutil
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from sketchscape import Library, parse_layout
+
+SKETCH = parse_layout("sand / snow")
+STROKE = np.tri(64, dtype=bool)
+SAND = np.where(STROKE, SKETCH.labels[0, 0], 255).astype(np.uint8)
+
+
+@pytest.fixture
+def root(tmp_path, samples_folder):
+    for folder, stem in (("one", "horse"), ("one", "fog"), ("two", "igloo")):
+        (tmp_path / "photos" / folder).mkdir(parents=True, exist_ok=True)
+        os.utime(
+            shutil.copy(samples_folder / f"{stem}.jpg", tmp_path / "photos" / folder), (1e9, 1e9)
+        )
+    return tmp_path / "photos"
+
+
+@pytest.fixture
+def library(tmp_path, root):
+    with Library(tmp_path / "library") as library:
+        library.index(root / "one", root / "two", jobs=1)
+        yield library
+
+
+def annotate(library, path):
+    photo = library.photo(path)
+    library.remember(SKETCH, photo)
+    library.correct(photo, SAND)
+    library.teach_strokes("steed", photo, STROKE, ~STROKE)
+    library.basket.add(photo)
+
+
+def annotations(library, path):
+    """Whether it has the find, the correction, the strokes and the mark."""
+    photo = library.photo(path)
+    return [
+        any(match.remembered for match in library.search(SKETCH) if match.photo == photo),
+        np.array_equal(library.corrections(photo), SAND),
+        np.array_equal(library.strokes(library.vocabulary.named("steed"), photo)[0], STROKE),
+        photo in library.basket,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("to", "runs"),
+    [
+        ("one/horse.jpg", ["one"]),
+        ("one/renamed.jpg", ["one"]),
+        ("two/moved.jpg", ["two", "one"]),
+        ("two/moved.jpg", ["one", "two"]),  # For a while, the library has no such picture.
+    ],
+)
+def test_all_follows_a_photo_that_is_rated_and_moved(library, root, retag, to, runs):
+    annotate(library, root / "one/horse.jpg")
+    retag(root / "one/horse.jpg", root / to)
+    for folder in runs:
+        library.index(root / folder, jobs=1)
+    assert annotations(library, root / to) == [True] * 4
+    assert annotations(library, root / "one/fog.jpg") == [False] * 4
+
+
+def test_rating_one_of_two_copies_leaves_the_strokes_on_both(library, root, retag):
+    shutil.copy(root / "one/horse.jpg", root / "two")
+    library.index()
+    annotate(library, root / "one/horse.jpg")
+    retag(root / "one/horse.jpg")
+    library.index(jobs=1)
+    assert annotations(library, root / "one/horse.jpg") == [True] * 4
+    assert annotations(library, root / "two/horse.jpg") == [True, True, True, False]
+    assert library.taught()[0].photos == 1
+
+
+def test_nothing_goes_to_a_picture_that_differs_too_little_for_a_thumbnail(library, root):
+    page = Image.new("RGB", (1000, 700), "white")
+    page.save(path := root / "one/page.png")
+    library.index(jobs=1)
+    annotate(library, path)
+    thumbnail = library.thumbnail(library.photo(path))
+    page.paste((254, 254, 254), (500, 300, 505, 305))
+    page.save(path)
+    library.index(jobs=1)
+    assert library.thumbnail(library.photo(path)) == thumbnail
+    assert annotations(library, path) == [False] * 4
+
+
+def test_a_photo_from_format_1_is_followed_too(format_1, samples_folder, tmp_path, retag):
+    """Both with what it had before the upgrade, and with what it is given afterwards."""
+    (folder := tmp_path / "rated").mkdir()
+    with Library(format_1) as library:
+        sunset = next(match.path for match in library.newest() if match.path.stem == "sunset")
+        annotate(library, sunset)
+        library.remove_folder(sunset.parent)
+        for name in ("sunset.jpg", "camels.jpg"):
+            shutil.copy(samples_folder / name, folder)
+            retag(folder / name)
+        library.index(folder, jobs=1)
+        assert annotations(library, folder / "sunset.jpg") == [True] * 4
+        assert library.corrections(library.photo(folder / "camels.jpg"))[-1, 0] != 255
+
+
+@pytest.mark.parametrize("to", ["one/horse.jpg", "two/horse.jpg"])
+def test_rating_an_undated_photo_does_not_move_it_to_today(library, root, retag, to):
+    taken = library.photo(root / "one/horse.jpg").taken
+    assert taken.year == 2001
+    retag(root / "one/horse.jpg", root / to)
+    library.index(jobs=1)
+    assert library.photo(root / to).taken == taken
+    (root / to).rename(renamed := root / "one/renamed.jpg")
+    library.index()
+    assert library.photo(renamed).taken == taken
+    os.utime(renamed, (1.3e9, 1.3e9))  # This is a correction, since the bytes stay the same.
+    library.index()
+    assert library.photo(renamed).taken.year == 2011
