@@ -12,7 +12,7 @@ from pathlib import Path
 from sketchscape.errors import LibraryError
 from sketchscape.storage import migrations, rows
 from sketchscape.storage.migrations import APPLICATION_ID, FORMAT_VERSION
-from sketchscape.storage.pictures import thumbnail_hash
+from sketchscape.storage.pictures import forget_unused, thumbnail_hash
 from sketchscape.storage.text_index import search_terms
 
 BUSY_SECONDS = 30
@@ -101,9 +101,10 @@ class Database:
             self._check(db)
 
     def scrub(self) -> None:
-        """Leave no trace of deleted rows in the text index or the write-ahead log."""
+        """Leave no trace of deleted photos in the other tables or the write-ahead log."""
         with self.writing(revise=False) as db:
             db.execute("INSERT INTO text_index (text_index) VALUES ('optimize')")
+            forget_unused(db)
         self._empty_log()
 
     def shrink(self) -> None:

@@ -75,7 +75,7 @@ def newest(db: sqlite3.Connection, filters: Filters, top: int) -> list[Photo]:
     condition, parameters = _passing(db, filters)
     query = (
         f"SELECT {COLUMNS} FROM (SELECT * FROM files WHERE {condition}) AS files {JOINS}"
-        " ORDER BY files.taken DESC, fingerprint, path, name"
+        " ORDER BY taken DESC, fingerprint, path, name"
     )
     with closing(db.execute(query, parameters)) as cursor:
         return _first_live(db, map(to_photo, cursor), top)
@@ -89,8 +89,8 @@ def around(db: sqlite3.Connection, photo: Photo, count: int) -> list[Photo]:
     def side(comparison: str, direction: str) -> list[Photo]:
         query = (
             f"SELECT {COLUMNS} FROM files {JOINS} WHERE NOT ({_has_online_copy()})"
-            f" AND files.taken {comparison}= ? AND (files.taken, path, name) {comparison} (?, ?, ?)"
-            f" ORDER BY files.taken {direction}, path {direction}, name {direction}"
+            f" AND taken {comparison}= ? AND (taken, path, name) {comparison} (?, ?, ?)"
+            f" ORDER BY taken {direction}, path {direction}, name {direction}"
         )
         others: list[Photo] = []
         with closing(db.execute(query, (place[0], *place))) as cursor:

@@ -12,7 +12,7 @@ from sketchscape.storage import folders, places, rows
 from sketchscape.storage.packing import checked, unpack_time, unpacking
 
 COLUMNS = """
-    photo, path, name, width, height, size, files.taken, offline, fingerprint, picture_key,
+    photo, path, name, width, height, size, taken, offline, fingerprint, picture_key,
     date_source, camera, rating, keywords, place
 """
 """What `to_photo` takes, from files with `JOINS`."""
@@ -44,14 +44,12 @@ def to_photo(row: tuple[Any, ...]) -> Photo:
     )
 
 
-def files_of(
-    db: sqlite3.Connection, ids: Ints, folder: Path | None = None
-) -> dict[int, list[Photo]]:
+def files_of(db: sqlite3.Connection, ids: Ints) -> dict[int, list[Photo]]:
     """Each photo's files, those that can be reached first and then by path."""
     found = db.execute(
-        f"SELECT {COLUMNS} FROM files {JOINS} WHERE photo IN (SELECT value FROM json_each(:ids))"
-        f" AND {_BELOW if folder else 'TRUE'} ORDER BY offline, path, name",
-        {"ids": json.dumps(ids.tolist()), **(_bounds(db, folder) if folder else {})},
+        f"SELECT {COLUMNS} FROM files {JOINS} WHERE photo IN (SELECT value FROM json_each(?))"
+        " ORDER BY offline, path, name",
+        [json.dumps(ids.tolist())],
     )
     files: dict[int, list[Photo]] = {}
     for photo in map(to_photo, found.fetchall()):
@@ -76,15 +74,6 @@ def photo_at(db: sqlite3.Connection, path: Path, *, if_unchanged: bool = False) 
     return photo
 
 
-def ids_below(db: sqlite3.Connection, folder: Path) -> Ints:
-    """The photos with a file in or below a folder."""
-    return rows.integers(db, f"SELECT photo FROM files {JOINS} WHERE {_BELOW}", _bounds(db, folder))
-
-
-def unlisted_ids(db: sqlite3.Connection) -> Ints:
-    return rows.integers(db, "SELECT photo FROM unlisted")
-
-
 def count_files(db: sqlite3.Connection) -> int:
     return rows.value(db, "SELECT count(*) FROM files", int)
 
@@ -104,10 +93,3 @@ def labeller_of(db: sqlite3.Connection) -> str | None:
 
 def set_labeller(db: sqlite3.Connection, name: str) -> None:
     db.execute("UPDATE state SET labeller = ?", [name])
-
-
-_BELOW = places.BELOW.format(column="path")
-
-
-def _bounds(db: sqlite3.Connection, folder: Path) -> dict[str, bytes]:
-    return places.bounds(places.known_name(db, folder) or places.real_path(folder))

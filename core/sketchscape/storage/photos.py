@@ -7,8 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sketchscape.errors import LibraryError
-from sketchscape.grids import BLOCKS, Bytes, Floats, Ints, Mask
-from sketchscape.labelling.base import Features
+from sketchscape.grids import BLOCKS, Bytes, Floats, Ints
 from sketchscape.results import Photo
 from sketchscape.sketching import colours
 from sketchscape.storage import packing, pictures, rows
@@ -31,9 +30,8 @@ class PhotoRecord:
     miniature: bytes
     thumbnail: bytes
     features: bytes | None
-    pixel_hash: bytes | None = None
-    taken: int = 0
-    dated: bool = False
+    pixel_hash: bytes
+    """Of the decoded picture, by which it is known again when its tags change."""
 
 
 def find_photo(db: sqlite3.Connection, fingerprint: bytes) -> tuple[int, str] | None:
@@ -71,8 +69,8 @@ def add_photo(db: sqlite3.Connection, record: PhotoRecord) -> int:
     else:
         values["picture_key"] = pictures.assign_key(db, record.fingerprint, *hashes)
         values["id"] = db.execute(
-            "INSERT INTO photos (fingerprint, picture_key, model, width, height, taken, dated)"
-            " VALUES (:fingerprint, :picture_key, :model, :width, :height, :taken, :dated)",
+            "INSERT INTO photos (fingerprint, picture_key, model, width, height)"
+            " VALUES (:fingerprint, :picture_key, :model, :width, :height)",
             values,
         ).lastrowid
     db.execute("REPLACE INTO probabilities VALUES (:id, :present, :planes)", values)
@@ -84,13 +82,6 @@ def add_photo(db: sqlite3.Connection, record: PhotoRecord) -> int:
 
 def count_by_model(db: sqlite3.Connection, model: str) -> int:
     return rows.value(db, "SELECT count(*) FROM photos WHERE model = ?", int, [model])
-
-
-def count_photos(db: sqlite3.Connection) -> int:
-    return rows.value(db, "SELECT count(*) FROM photos", int)
-
-
-select = rows.by_id
 
 
 def held(db: sqlite3.Connection, photo: Photo) -> Photo:
@@ -141,14 +132,6 @@ def load_packed_features(db: sqlite3.Connection, ids: Ints, model: str) -> list[
     """Each photo's features, or None if it has none by this model."""
     found = rows.by_id(db, "features", "(SELECT model FROM photos WHERE id = photo), packed", ids)
     return [packed if made_by == model else None for made_by, packed in found]
-
-
-def load_features(db: sqlite3.Connection, ids: Ints, model: str) -> tuple[Mask, Features]:
-    """Give which photos have features by a model, and the features of those."""
-    columns = "(SELECT model FROM photos WHERE id = photo), packed"
-    found = rows.by_id(db, "features", columns, ids)
-    usable = np.array([made_by == model for made_by, _ in found], bool)
-    return usable, packing.unpack_features([blob for made_by, blob in found if made_by == model])
 
 
 def load_colour_maps(db: sqlite3.Connection, ids: Ints) -> Bytes:

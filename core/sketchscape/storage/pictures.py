@@ -17,7 +17,7 @@ def thumbnail_hash(*values: object) -> bytes:
 
 
 def assign_key(
-    db: sqlite3.Connection, fingerprint: bytes, thumbnail: bytes, pixels: bytes | None
+    db: sqlite3.Connection, fingerprint: bytes, thumbnail: bytes, pixels: bytes
 ) -> bytes:
     """Give a new photo its picture key, from its thumbnail hash and its pixel hash."""
     # A file that comes back finds what was stored for it, even if it decodes differently now.
@@ -34,6 +34,15 @@ def assign_key(
     return fingerprint
 
 
-def put_hashes(db: sqlite3.Connection, key: bytes, thumbnail: bytes, pixels: bytes | None) -> None:
+def put_hashes(db: sqlite3.Connection, key: bytes, thumbnail: bytes, pixels: bytes) -> None:
     """Note how a picture decodes today."""
     db.execute("REPLACE INTO pictures VALUES (?, ?, ?)", (key, thumbnail, pixels))
+
+
+def forget_unused(db: sqlite3.Connection) -> None:
+    """Delete the hashes of pictures that have left the library, unless the user made something."""
+    db.execute(
+        "DELETE FROM pictures WHERE key IN"
+        " (SELECT key FROM pictures EXCEPT SELECT picture_key FROM photos"
+        " EXCEPT SELECT * FROM keys_in_use)"
+    )

@@ -54,7 +54,7 @@ def check_whole(library):
     assert library.corrections(camels.photo)[-1, 0] == library.vocabulary.named("snow").code
     assert library.thumbnail(camels.photo).size == (128, 72)
     assert (camels.photo.taken.year, camels.photo.date_source) == (2027, "file time")
-    assert library.count(Filters(orientation="landscape")) == len(library) == 8
+    assert library.count(Filters(orientation="landscape")) == len(library) - 1 == 7
     status = library.status()
     assert status.offline == 2
     assert "exports" in status.folders[0].excludes

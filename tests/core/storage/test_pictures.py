@@ -21,6 +21,13 @@ def root(tmp_path, samples_folder):
         os.utime(
             shutil.copy(samples_folder / f"{stem}.jpg", tmp_path / "photos" / folder), (1e9, 1e9)
         )
+    for stem in (
+        "sunset",
+        "camels",
+        "colosseum",
+        "giraffe",
+    ):  # Teaching needs some to compare with.
+        shutil.copy(samples_folder / f"{stem}.jpg", tmp_path / "photos" / "two")
     return tmp_path / "photos"
 
 

@@ -40,17 +40,9 @@ CREATE INDEX redated_files ON files (photo, file_time) WHERE taken != file_time;
 -- It holds all that the filters on dates, ratings and shapes read.
 CREATE INDEX files_by_time ON files (taken, photo, rating, shape, offline);
 
-CREATE VIEW listed AS
-SELECT photo, directories.path AS directory, name, size, offline
-FROM files JOIN directories ON directories.id = files.directory;
-
 -- These keep `unlisted`: the photos that no file shows any more.
 CREATE TRIGGER file_added AFTER INSERT ON files BEGIN
     DELETE FROM unlisted WHERE photo = new.photo;
-    UPDATE files SET (taken, date_source, shape) = (
-        SELECT taken, iif(dated, 'EXIF', 'file time'), (width > height) - (width < height)
-        FROM photos WHERE id = new.photo
-    ) WHERE file_id = new.file_id;
 END;
 CREATE TRIGGER file_changed AFTER UPDATE OF photo ON files BEGIN
     DELETE FROM unlisted WHERE photo = new.photo;

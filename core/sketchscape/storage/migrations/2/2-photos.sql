@@ -1,4 +1,4 @@
--- A photo's data may now change, and photos with the same pixels share a key.
+-- A photo's data may now change, photos with the same pixels share a key, and dates leave.
 
 -- One row for each distinct content. An id is never used again.
 CREATE TABLE new_photos (
@@ -8,13 +8,11 @@ CREATE TABLE new_photos (
     picture_key BLOB NOT NULL,  -- see `pictures`
     model TEXT NOT NULL,
     width INTEGER NOT NULL,
-    height INTEGER NOT NULL,
-    taken INTEGER NOT NULL,
-    dated INTEGER NOT NULL
+    height INTEGER NOT NULL
 );
 INSERT INTO sqlite_sequence SELECT 'new_photos', seq FROM sqlite_sequence WHERE name = 'photos';
 INSERT INTO new_photos
-SELECT id, token, fingerprint, fingerprint, model, width, height, taken, dated FROM photos;
+SELECT id, token, fingerprint, fingerprint, model, width, height FROM photos;
 DROP TABLE photos;
 PRAGMA legacy_alter_table = ON;  -- or the rename would stumble over what names `photos`
 ALTER TABLE new_photos RENAME TO photos;
