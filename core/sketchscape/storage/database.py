@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from sketchscape.errors import LibraryError
-from sketchscape.storage import migrations, rows
+from sketchscape.storage import integrity, migrations, rows
 from sketchscape.storage.migrations import APPLICATION_ID, FORMAT_VERSION
 from sketchscape.storage.pictures import forget_unused, thumbnail_hash
 from sketchscape.storage.text_index import search_terms
@@ -18,7 +18,6 @@ from sketchscape.storage.text_index import search_terms
 BUSY_SECONDS = 30
 
 _SCRUB_WAIT_SECONDS = 5
-_MOST_CHECKED_BYTES = 128 << 20
 _CANNOT_WRITE = frozenset(
     {sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_FULL}
 )
@@ -93,12 +92,10 @@ class Database:
             self.path.touch(mode=0o600)
 
     def check(self) -> None:
-        """Look for damage in every page, if the file is small enough for that to be quick.
-
-        In a larger one, damage shows when a statement comes upon it.
-        """
+        """Raise LibraryError if the library shows damage. The first write does so too."""
         with self.reading() as db:
-            self._check(db)
+            integrity.check(db, self.path.stat().st_size if self.path.exists() else 0)
+        self._is_checked = True
 
     def scrub(self) -> None:
         """Leave no trace of deleted photos in the other tables or the write-ahead log."""
@@ -175,7 +172,7 @@ class Database:
                 db.execute("PRAGMA page_size = 1024")
             self._choose_journal(db, is_new=not version)
             if version < FORMAT_VERSION:
-                self._check(db)
+                integrity.check(db, self.path.stat().st_size)
                 migrations.upgrade(db)
             db.executescript("PRAGMA foreign_keys = ON; PRAGMA recursive_triggers = ON")
             on_failure.pop_all()
@@ -214,13 +211,6 @@ class Database:
                 f"{self.path}: made by a newer Sketchscape (format {version}); upgrade to open it"
             )
         return int(version)
-
-    def _check(self, db: sqlite3.Connection) -> None:
-        if self.path.exists() and self.path.stat().st_size <= _MOST_CHECKED_BYTES:
-            verdict = rows.value(db, "PRAGMA quick_check(1)", str)
-            if verdict != "ok":
-                raise sqlite3.DatabaseError(verdict.splitlines()[-1])
-        self._is_checked = True
 
     def _choose_journal(self, db: sqlite3.Connection, is_new: bool) -> None:
         """Use WAL until the library is first seen over a network, and never after that.

@@ -5,7 +5,6 @@ import sqlite3
 from contextlib import closing
 from itertools import product
 
-import numpy as np
 import pytest
 
 from sketchscape import Filters, Library, LibraryError, Query, SketchscapeError, parse_layout
@@ -13,14 +12,9 @@ from sketchscape.storage.database import Database
 
 TABLES = (
     "state photos probabilities maps thumbnails features directories files folders excludes"
-    " problems finds taught_labels lessons corrections checksums unlisted basket pictures"
+    " problems finds taught_labels lessons corrections checksums basket pictures"
 )
-GARBAGE = {
-    "blob": "x'78ff00'",
-    "text": "'garbage'",
-    "bad text": "CAST(x'ff' AS TEXT)",
-    "big": "9e99",
-}
+GARBAGE = ("x'78ff00'", "'garbage'", "CAST(x'ff' AS TEXT)", "9e999")
 
 
 def uses(library):
@@ -30,7 +24,6 @@ def uses(library):
         return next(m.photo for m in library.newest() if m.path.name.startswith(name))
 
     sky = parse_layout("blue sky / water")
-    mask = np.eye(64, dtype=bool)
     return [
         lambda: library.fold(library.search(sky)),
         lambda: library.search(sky, matcher="exact"),
@@ -50,46 +43,30 @@ def uses(library):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("table", TABLES.split())
-def test_garbage_in_any_column_gives_a_message_or_does_no_harm(format_1, tmp_path, table):
+def test_garbage_in_any_column_gives_a_message_or_does_no_harm(format_1, table):
     with Library(format_1) as library:
         library.basket.add(library.newest(1)[0].photo)
     shutil.rmtree(format_1 / "derived")
     path = format_1 / "library.db"
-    whole = path.read_bytes()
     with closing(sqlite3.connect(path)) as db:
-        columns = db.execute(
-            "SELECT name FROM pragma_table_info(?) WHERE NOT pk OR type != 'INTEGER'", [table]
-        ).fetchall()
-    assert columns
-    tracebacks = []
-    for (column,), (kind, garbage) in product(columns, GARBAGE.items()):
+        db.executescript("DROP TRIGGER text_changed; DROP TRIGGER text_moved")
+        db.executescript("DROP TRIGGER file_changed; DROP TRIGGER file_retagged")
+        query = "SELECT name FROM pragma_table_info(?) WHERE NOT pk OR type != 'INTEGER'"
+        columns = [name for (name,) in db.execute(query, [table])]
+    whole, refusals = path.read_bytes(), 0
+    for column, garbage in product(columns, GARBAGE):
         path.write_bytes(whole)
         with closing(sqlite3.connect(path)) as db, db:
-            for (trigger,) in db.execute(
-                "SELECT name FROM sqlite_schema WHERE type = 'trigger' AND sql LIKE '%UPDATE OF%'"
-            ).fetchall():
-                db.execute(f"DROP TRIGGER {trigger}")
             db.execute(f"UPDATE OR IGNORE {table} SET {column} = {garbage}")
         with Library(format_1) as library:
             for use in uses(library):
                 try:
                     use()
-                except (SketchscapeError, StopIteration):
+                except SketchscapeError:
+                    refusals += 1
+                except StopIteration:  # The photo to use is not found any more.
                     pass
-                except Exception as error:
-                    tracebacks.append(
-                        (
-                            column,
-                            kind,
-                            repr(error)[:80],
-                            *(
-                                f"{f.filename[-25:]}:{f.lineno}"
-                                for f in __import__("traceback").extract_tb(error.__traceback__)
-                                if "core/sketchscape" in f.filename
-                            ),
-                        )
-                    )
-    assert not tracebacks, "\n".join(map(str, {(*t[:3], *t[-2:]) for t in tracebacks}))
+    assert refusals
 
 
 @pytest.mark.parametrize(

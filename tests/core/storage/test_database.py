@@ -22,7 +22,7 @@ from sketchscape.storage.database import FORMAT_VERSION, Database
 
 def write(database):
     with database.writing() as db:
-        db.execute("INSERT INTO problems VALUES (randomblob(9), zeroblob(20000), NULL)")
+        db.execute("INSERT INTO problems VALUES (randomblob(9), hex(zeroblob(10000)), NULL)")
 
 
 def journal_on(database, file_system, monkeypatch):

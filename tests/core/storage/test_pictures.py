@@ -26,7 +26,7 @@ def root(tmp_path, samples_folder):
         "camels",
         "colosseum",
         "giraffe",
-    ):  # Teaching needs some to compare with.
+    ):  # for teaching to compare with
         shutil.copy(samples_folder / f"{stem}.jpg", tmp_path / "photos" / "two")
     return tmp_path / "photos"
 

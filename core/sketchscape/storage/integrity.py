@@ -1,0 +1,32 @@
+"""Looking for damage before it is built upon."""
+
+import sqlite3
+
+from sketchscape.storage import rows
+
+_MOST_CHECKED_BYTES = 128 << 20
+_SMALL_TABLES = frozenset(
+    {"directories", "excludes", "folders", "hidden_directories", "passed_over", "problems"}
+)
+"""These are quick to check in a library of any size."""
+
+
+def check(db: sqlite3.Connection, file_size: int) -> None:
+    """Check every page and the type of every value, if the file is small enough to do so quickly.
+
+    In a larger one, most damage shows only when a statement comes upon it.
+    """
+    tables = {name for (name,) in db.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")}
+    if file_size > _MOST_CHECKED_BYTES:
+        tables &= _SMALL_TABLES
+    elif (verdict := rows.value(db, "PRAGMA quick_check(1)", str)) != "ok":
+        raise sqlite3.DatabaseError(verdict.splitlines()[-1])
+    for table in sorted(tables):
+        columns = db.execute(
+            "SELECT name, lower(type) FROM pragma_table_info(?)"
+            " WHERE type IN ('BLOB', 'INTEGER', 'TEXT')",
+            [table],
+        ).fetchall()
+        wrong = " OR ".join(f"typeof([{name}]) NOT IN ('{kind}', 'null')" for name, kind in columns)
+        if wrong and db.execute(f"SELECT 1 FROM [{table}] WHERE {wrong}").fetchone():
+            raise sqlite3.DatabaseError(f"a value in {table} has the wrong type")
