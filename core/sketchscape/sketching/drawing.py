@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sketchscape.grids import CELLS, UNPAINTED, Mask
-from sketchscape.sketching.labels import BUILT_IN, Vocabulary
+from sketchscape.sketching.labels import BUILT_IN
 from sketchscape.sketching.sketch import Sketch
 
 _SKY = BUILT_IN.named("sky")
@@ -22,7 +22,7 @@ class Cell(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Ink:
-    """What a tool leaves behind: a label, a colour or both. With neither, it erases."""
+    """What a tool leaves behind: a brush's code, a colour's or both. With neither, it erases."""
 
     label: int = UNPAINTED
     colour: int = UNPAINTED
@@ -37,12 +37,6 @@ def paint(sketch: Sketch, region: Mask, ink: Ink) -> Sketch:
     is_tint = ink.label == UNPAINTED and ink.colour != UNPAINTED
     labels = sketch.labels if is_tint else np.where(region, ink.label, sketch.labels)
     return replace(sketch, labels=labels, colours=np.where(region, ink.colour, sketch.colours))
-
-
-def within(sketch: Sketch, vocabulary: Vocabulary) -> Sketch:
-    """Follow a change to the taught labels: a renamed one stays, and a removed one is erased."""
-    is_gone = ~np.isin(sketch.labels, [label.code for label in vocabulary])
-    return Sketch(np.where(is_gone, UNPAINTED, sketch.labels), sketch.colours, vocabulary)
 
 
 def nudge(sketch: Sketch, rows: int, columns: int) -> Sketch:

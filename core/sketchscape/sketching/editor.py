@@ -1,12 +1,13 @@
 """A sketch being drawn: the cursor, the brush, the shape in hand and the history."""
 
 from collections import deque
+from collections.abc import Callable
 from enum import StrEnum
 
 from sketchscape.grids import CELLS, UNPAINTED, Mask
 from sketchscape.sketching import drawing
+from sketchscape.sketching.brushes import Brush, Vocabulary
 from sketchscape.sketching.drawing import Cell, Ink
-from sketchscape.sketching.labels import Vocabulary
 from sketchscape.sketching.sketch import Sketch
 
 BRUSH_SIZES = (1, 3, 5, 9, 13, 17, 25)
@@ -33,6 +34,8 @@ class Tool(StrEnum):
 class Editor:
     """Any tool but the brush is taken up, shows in `preview`, and then lands or is dropped.
 
+    The sketch's legend is the palette. A sketch that is loaded adds its own brushes to it.
+
     >>> editor = Editor(Sketch(), Ink(label=2))
     >>> editor.take_up(Tool.POUR_DOWN)
     >>> editor.sketch.is_blank, editor.preview.is_blank
@@ -50,13 +53,21 @@ class Editor:
         self.tool = Tool.BRUSH
         self.anchor: Cell | None = None
         self._before_stroke: Sketch | None = None
-        self._when_coloured: Sketch | None = None
         self._undone: list[Sketch] = []
         self._history: deque[Sketch] = deque(maxlen=UNDO_STEPS)
 
     @property
     def is_pen_down(self) -> bool:
         return self._before_stroke is not None
+
+    @property
+    def palette(self) -> Vocabulary:
+        return self.sketch.legend
+
+    @property
+    def brush(self) -> Brush | None:
+        """None for the eraser, and for a colour alone."""
+        return None if self.ink.label == UNPAINTED else self.palette[self.ink.label]
 
     @property
     def preview(self) -> Sketch:
@@ -71,13 +82,11 @@ class Editor:
             self.sketch = drawing.paint(self.sketch, trail, self.ink)
 
     def pick_label(self, label: int) -> None:
-        """Change brush. A colour stays only if unused, so "red boat" works in either order."""
-        keeps_colour = label != UNPAINTED and self.sketch is self._when_coloured
-        self.ink = Ink(label, self.ink.colour if keeps_colour else UNPAINTED)
+        """Change to the brush with that code, in no particular colour."""
+        self.ink = Ink(label)
 
     def pick_colour(self, colour: int, alone: bool = False) -> None:
         self.ink = Ink(UNPAINTED if alone else self.ink.label, colour)
-        self._when_coloured = self.sketch
 
     def resize(self, steps: int) -> None:
         """Change to a larger or smaller brush, which also sets the width of lines and peaks."""
@@ -116,29 +125,37 @@ class Editor:
     def load(self, sketch: Sketch) -> None:
         """Replace the whole sketch, as one step to undo."""
         self.drop()
-        before, self.sketch = self.sketch, sketch
+        before, self.sketch = self.sketch, _recoded(sketch, self.palette)
         self._record(before)
 
     def undo(self) -> None:
         self.finish()
         if self._history:
             self._undone.append(self.sketch)
-            self.sketch = self._history.pop()
+            self.sketch = _recoded(self._history.pop(), self.palette)
 
     def redo(self) -> None:
         self.drop()
         if self._undone:
             self._history.append(self.sketch)
-            self.sketch = self._undone.pop()
+            self.sketch = _recoded(self._undone.pop(), self.palette)
 
-    def relabel(self, vocabulary: Vocabulary) -> None:
-        """Follow a change to the taught labels, in the history too."""
+    def set_palette(self, palette: Vocabulary) -> None:
+        """Change the brushes on offer. Those that are painted or in hand are added if missing."""
+        brush = self.brush
+        self.sketch = _recoded(self.sketch, palette.including(brush) if brush else palette)
+        if brush:
+            self.ink = Ink(self.palette.entry(brush).code, self.ink.colour)
+
+    def replace_brushes(self, change: Callable[[Brush], Brush | None], palette: Vocabulary) -> None:
+        """Follow a renaming, in the history too. A brush that changes to None is erased."""
         self.drop()
-        self.sketch = drawing.within(self.sketch, vocabulary)
-        self._undone = [drawing.within(sketch, vocabulary) for sketch in self._undone]
-        self._history = deque((drawing.within(s, vocabulary) for s in self._history), UNDO_STEPS)
-        if self.ink.label not in (label.code for label in vocabulary):
-            self.ink = Ink()
+        brush = self.brush and change(self.brush)
+        self.sketch = self.sketch.repainted(change, palette.including(brush) if brush else palette)
+        for sketches in (self._history, self._undone):
+            for index, sketch in enumerate(list(sketches)):
+                sketches[index] = sketch.repainted(change, palette)
+        self.ink = Ink(self.palette.entry(brush).code, self.ink.colour) if brush else Ink()
 
     def _record(self, before: Sketch) -> None:
         if before != self.sketch:
@@ -170,3 +187,7 @@ class Editor:
                 return drawing.pour(self.cursor.row, CELLS - 1)
             case _:
                 return drawing.dab(self.cursor, self.size)
+
+
+def _recoded(sketch: Sketch, palette: Vocabulary) -> Sketch:
+    return sketch if sketch.legend is palette else sketch.repainted(lambda brush: brush, palette)

@@ -3,8 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from skimage.measure import label as connected_parts
 
-from sketchscape import Label, Sketch, Vocabulary, parse_layout, parse_sketch
-from sketchscape.grids import UNPAINTED
+from sketchscape import Sketch, parse_layout, parse_sketch
 from sketchscape.sketching import drawing
 from sketchscape.sketching.drawing import Cell, Ink
 from sketchscape.sketching.editor import BRUSH_SIZES
@@ -59,9 +58,3 @@ def test_a_colour_alone_tints_and_a_label_covers():
 def test_nudging_extends_the_edge_that_it_leaves():
     nudged = drawing.nudge(parse_layout("orange sky / water"), 16, -5)
     assert nudged == parse_layout("orange sky / orange sky / orange sky / water")
-
-
-def test_paint_of_a_removed_label_is_erased():
-    taught = Vocabulary([*BUILT_IN, Label(20, "1", "lavender", "#d787ff")])
-    sketch = drawing.within(parse_layout("lavender / water", taught), BUILT_IN)
-    assert (sketch.labels[0, 0], sketch.labels[63, 0]) == (UNPAINTED, WATER)

@@ -3,8 +3,10 @@ from hypothesis import strategies as st
 
 from sketchscape import Sketch
 from sketchscape.grids import UNPAINTED
-from sketchscape.sketching.drawing import Cell, Ink
+from sketchscape.sketching.brushes import Word
+from sketchscape.sketching.drawing import Cell, Ink, dab
 from sketchscape.sketching.editor import Editor, Tool
+from sketchscape.sketching.labels import BUILT_IN
 
 steps = st.lists(
     st.one_of(
@@ -56,7 +58,26 @@ def test_painting_after_an_undo_ends_redo():
     assert editor.sketch.labels[32, 32] == 3
 
 
-def test_a_colour_outlasts_a_change_of_brush_only_until_it_is_used():
-    assert after([("pick_colour", 1), ("pick_label", 3)]).ink == Ink(3, 1)
-    assert after([("pick_colour", 1), ("land",), ("pick_label", 3)]).ink == Ink(3)
-    assert after([("pick_colour", 1), ("pick_label", UNPAINTED)]).ink == Ink()
+def test_a_colour_does_not_stick_to_the_next_brush():
+    assert after([("pick_label", 3), ("pick_colour", 1)]).ink == Ink(3, 1)
+    assert after([("pick_colour", 1), ("pick_label", 3)]).ink == Ink(3)
+
+
+def test_undo_brings_back_a_word_whose_code_has_gone_to_another():
+    dog, cat = Word("dog"), Word("cat")
+    editor = Editor(Sketch(), Ink())
+    editor.load(painted := Sketch.of([(dog, dab(Cell(9, 9), 5))]))
+    editor.load(Sketch())
+    editor.set_palette(BUILT_IN.including(cat))
+    editor.undo()
+    assert editor.sketch == painted
+    assert editor.palette.entry(dog).glyph != editor.palette.entry(cat).glyph
+
+
+def test_replaced_brushes_change_in_the_history_too():
+    dog, cat, cow, spot = Word("dog"), Word("cat"), Word("cow"), dab(Cell(9, 9), 5)
+    editor = Editor(Sketch.of([(dog, spot), (cow, ~spot)]), Ink())
+    editor.load(Sketch())
+    editor.replace_brushes({dog: cat}.get, BUILT_IN)
+    editor.undo()
+    assert editor.sketch == Sketch.of([(cat, spot)])

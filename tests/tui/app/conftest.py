@@ -1,17 +1,21 @@
+import asyncio
 import os
 import shutil
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from datetime import datetime
 
 import pytest
 from PIL import Image
+from rich.cells import cell_len
 from textual import events
-from textual.worker import WorkerCancelled
 
 from sketchscape import Library
+from sketchscape.sketching.query import Query
 from sketchscape_tui.app.application import SketchscapeApp
-from sketchscape_tui.app.keymap import Keymap
-from sketchscape_tui.render.look import Look
+from sketchscape_tui.app.keys.keymap import Keymap
+from sketchscape_tui.terminal.capabilities import TerminalCapabilities
+
+KEY_NAMES = {" ": "space", "\n": "enter", "\t": "tab", "\x1b": "escape", "\b": "backspace"}
 
 
 class User:
@@ -21,32 +25,51 @@ class User:
         self.pilot = pilot
         self.app = pilot.app
         self.search = pilot.app.search
+        self.session = self.search.session
+
+    def send(self, text):
+        """Send characters all at once, as a slow link does."""
+        for character in text:
+            self.app.post_message(events.Key(KEY_NAMES.get(character, character), character))
 
     async def type(self, text):
-        """Send characters all at once, as a slow link does, and wait for what they cause."""
-        for character in text:
-            name = {" ": "space", "\n": "enter", "\t": "tab", "\x1b": "escape"}.get(character)
-            self.app.post_message(events.Key(name or character, character))
+        self.send(text)
         await self.settle()
 
     async def press(self, *keys):
-        await self.pilot.press(*keys)
+        for key in keys:
+            character = " " if key == "space" else key if len(key) == 1 else None
+            self.app.post_message(events.Key(key, character))
+        await self.settle()
+
+    def mouse(self, kind, x, y, button=1):
+        """Send a mouse event as the terminal does. Pilot's own go round the app's input queue."""
+        self.app.post_message(kind(None, x, y, 0, 0, button, False, False, False))
+
+    async def click_at(self, x, y, button=1, times=1):
+        for _ in range(times):
+            self.mouse(events.MouseDown, x, y, button)
+            self.mouse(events.MouseUp, x, y, button)
         await self.settle()
 
     async def click(self, text, **options):
         """Click on the last place where some text shows."""
         y = max(y for y, row in enumerate(self.rows) if text in row)
-        await self.pilot.click(offset=(self.rows[y].index(text), y), **options)
-        await self.settle()
+        await self.click_at(cell_len(self.rows[y].partition(text)[0]), y, **options)
 
     async def settle(self):
-        """Wait until no worker is running and no message is on its way."""
-        await self.pilot.pause(0)
-        while not self.app._exit and self._is_busy():
-            with suppress(WorkerCancelled):
-                await self.app.workers.wait_for_complete()
-            await self.pilot.pause(0)
-        await self.pilot.pause(0)
+        """Wait until no input is waiting, no worker is running and no message is on its way."""
+        await self.until(lambda: self.app.return_code is not None or not self._is_busy())
+
+    async def until(self, condition):
+        """Wait for something to hold, and go on holding once the screen has been drawn."""
+        async with asyncio.timeout(120):
+            while True:
+                if condition():
+                    await self.pilot.pause(0)
+                    if condition():
+                        return
+                await asyncio.sleep(0.005)
 
     def _is_busy(self):
         nodes = [
@@ -54,8 +77,9 @@ class User:
             *(n for s in self.app.screen_stack for n in s.walk_children(with_self=True)),
         ]
         return (
-            self.search.results.found is None
-            or any(not worker.is_finished for worker in self.app.workers)
+            self.session.results is None
+            or not self.app.input.is_idle
+            or any(not w.is_finished for w in self.app.workers if w.group != "input")
             or any(node.message_queue_size for node in nodes)
         )
 
@@ -72,12 +96,16 @@ class User:
         return self.search.canvas.editor.sketch
 
     @property
+    def shown(self):
+        return self.search.canvas.draft or self.session.editor.preview
+
+    @property
     def paths(self):
-        return [entry.match.path for entry in self.search.results.ranking.entries]
+        return [entry.match.path for entry in self.session.result_list.entries]
 
     @property
     def selected(self):
-        return self.search.results.ranking.selected.match
+        return self.session.result_list.selected.match
 
 
 @pytest.fixture
@@ -85,13 +113,16 @@ def use(own_samples):
     """Opens the app, by default on a private copy of the sample library at 80x24."""
 
     @asynccontextmanager
-    async def opened(library=own_samples, size=(80, 24), look=None, keys=None, **options):
-        app = SketchscapeApp(library, look or Look(256), Keymap(keys), **options)
+    async def opened(library=own_samples, size=(80, 24), terminal=None, keys=None, **options):
+        if sketch := options.pop("sketch", None):
+            options["query"] = Query(sketch)
+        app = SketchscapeApp(
+            library, terminal or TerminalCapabilities(256), Keymap(keys), **options
+        )
         async with app.run_test(size=size, notifications=True) as pilot:
             user = User(pilot)
             await user.settle()
             yield user
-        app.search.finder.close()
 
     return opened
 

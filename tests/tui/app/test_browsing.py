@@ -1,69 +1,14 @@
-import asyncio
 import os
 import re
 import shutil
 import socket
-import threading
 
 import pytest
 from PIL import Image
 
-from sketchscape import Library, parse_layout, parse_mix
-from sketchscape_tui.app.application import SketchscapeApp
-from sketchscape_tui.app.keymap import Keymap
-from sketchscape_tui.render.look import Look
+from sketchscape import Sketch, parse_layout
 
 LAKE = parse_layout("sky / mountain / water")
-
-
-async def test_an_empty_library_shows_the_samples_and_stays_empty(use, empty, samples):
-    async with use(empty) as user:
-        assert f"{len(samples)} sample photos · A adds your folder" in user.text
-        assert user.paths[0] == samples.newest()[0].path
-    assert empty.is_empty
-
-
-async def test_quitting_stops_the_indexing_of_the_samples(empty, tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
-    index, has_begun, has_quit = Library.index, threading.Event(), threading.Event()
-
-    def index_after_quitting(*arguments, **options):
-        has_begun.set()
-        has_quit.wait()
-        reports.append(index(*arguments, **options))
-
-    reports = []
-    monkeypatch.setattr(Library, "index", index_after_quitting)
-    app = SketchscapeApp(empty, Look(256), Keymap())
-    async with app.run_test():
-        await asyncio.to_thread(has_begun.wait)
-    has_quit.set()
-    await asyncio.get_running_loop().shutdown_default_executor()
-    app.search.finder.close()
-    assert [(report.stopped, report.labelled) for report in reports] == [(True, 0)]
-
-
-async def test_a_folder_is_added_from_inside(use, empty, album_folder):
-    async with use(empty) as user:
-        await user.type("A/no/such/folder\n")
-        assert "no such folder" in user.text
-        await user.type(f"\x1bA'{album_folder}'\n")
-        assert "6 photos" in user.text
-        assert {path.name for path in user.paths} >= {"stupa.jpg", "tall.jpg"}
-
-
-async def test_a_folder_given_at_the_start_is_indexed_and_alone_searched(use, album_folder):
-    async with use(folder=album_folder / "trip") as user:
-        assert [path.parent for path in user.paths] == [album_folder / "trip"] * 3
-
-
-async def test_photos_indexed_by_another_program_appear(use, empty, album_folder):
-    async with use(empty) as user:
-        with Library(empty.folder) as other:
-            other.index(album_folder, jobs=1)
-        user.search.finder.search_if_changed()
-        await user.settle()
-        assert "6 photos" in user.text
 
 
 async def test_scrolling_reaches_the_end_of_the_ranking(use, own_samples):
@@ -77,16 +22,6 @@ async def test_scrolling_reaches_the_end_of_the_ranking(use, own_samples):
         assert f"{len(bursts)} " in user.rows[8] + user.rows[16]
 
 
-async def test_a_mix_is_searched_until_the_sketch_changes(use, own_samples):
-    async with use() as user:
-        await user.type("/water")
-        await user.type("=40,sky=50\nt")
-        assert "water 40% · sky 50%" in user.rows[0]
-        assert user.paths[0] == own_samples.search(parse_mix("water=40,sky=50"))[0].path
-        await user.type("X")
-        assert "Newest" in user.rows[0]
-
-
 async def test_copies_fold_into_one_tile_that_opens(use, album):
     async with use(album) as user:
         assert len(user.paths) == 4
@@ -97,28 +32,6 @@ async def test_copies_fold_into_one_tile_that_opens(use, album):
         await user.type("b")
         assert user.selected.path == user.paths[0]
         assert len(user.paths) == 4
-
-
-async def test_filters_by_shape_date_and_folder(use, album, album_folder):
-    async with use(album) as user:
-        await user.type("\tpp")
-        assert [path.name for path in user.paths] == ["tall.jpg"]
-        await user.type("d2015\n")
-        assert "No photo passes the filters." in user.text
-        await user.type("rd2020..2010\n")
-        assert "is after the last" in user.text
-        await user.type("\x1bd..2018-06\n")
-        assert [path.name for path in user.paths] == ["tall.jpg", "stupa.jpg"]
-        await user.type("f\n")  # it offers the selected photo's folder
-        assert user.paths == [album_folder / "trip/tall.jpg"]
-
-
-async def test_the_heading_gives_dates_as_they_were_typed(use, album):
-    async with use(album, sketch=LAKE) as user:
-        await user.type("\t")
-        for days in ("2019-06..2021", "2019", "2020-02", "..2015", "2019-06-21..2021-12-01"):
-            await user.type(f"d{days}\n")
-            assert f"Best matches  {days} " in user.rows[0]
 
 
 async def test_names_are_shown_as_harmless_text(use, album):
@@ -135,7 +48,7 @@ async def test_the_preview_gives_the_facts_and_says_why(use, album, album_folder
         assert user.selected.path.name in user.text
         assert "1 June 2021, 12:00 · 300\N{MULTIPLICATION SIGN}200" in user.text
         await user.type("w")
-        water = album.found(LAKE.vocabulary.named("water"), user.selected.photo)
+        water = album.found(LAKE.legend.named("water"), user.selected.photo)
         assert "Where they agree" in user.text
         assert f"water {water[LAKE.labels == 2].mean():.0%}" in user.text
         await user.type("l")
@@ -171,14 +84,14 @@ async def test_more_like_this_loads_the_label_map_for_editing(use, own_samples, 
     async with use() as user:
         photo = own_samples.photo(user.paths[1])
         await user.type(keys)
-        assert user.sketch == own_samples.like(photo)
+        assert user.sketch == Sketch(own_samples.label_map(photo))
         await user.type("U")
         assert user.sketch.is_blank
 
 
 async def test_a_double_click_previews(use):
     async with use() as user:
-        await user.pilot.double_click(offset=(70, 12))
+        await user.click_at(70, 12, times=2)
         await user.settle()
         assert user.app.screen.loaded.photo.path == user.paths[3]
 
@@ -191,6 +104,8 @@ async def test_a_pick_is_remembered_shown_and_can_be_forgotten(use):
     async with use() as user:
         assert "★" in user.text
         await user.type("\t" + "l" * user.paths.index(path) + "u")
+        assert "★" in user.text
+        await user.type("y\n")
         assert "★" not in user.text
 
 

@@ -4,9 +4,10 @@ from pathlib import Path
 import pytest
 
 from sketchscape import SketchscapeError, parse_layout
-from sketchscape.teaching.naming import GLYPHS
-from sketchscape_tui.app.actions import ACTIONS
-from sketchscape_tui.app.keymap import Keymap
+from sketchscape.sketching.brushes import GLYPHS
+from sketchscape_tui.app.keys.asking import Painting
+from sketchscape_tui.app.keys.keymap import Keymap
+from sketchscape_tui.app.keys.table import ACTIONS, TOGETHER
 
 
 async def test_keys_are_remapped_everywhere_that_they_show(use):
@@ -40,15 +41,22 @@ async def test_the_command_palette_runs_actions(use):
 
 
 def test_no_default_key_is_a_taught_glyph():
-    keys = {key for actions in ACTIONS.values() for a in actions for key in a.keys.split()}
+    scopes = [scope for together in TOGETHER if Painting in together for scope in together]
+    keys = {key for scope in scopes for action in scope.actions for key in action.keys.split()}
     assert not keys & set(GLYPHS)
 
 
 def test_a_keys_file_is_read_as_windows_saves_it(tmp_path):
     (tmp_path / "keys.toml").write_bytes('undo = "Ctrl+U"\r\nredo = []\r\n'.encode("utf-8-sig"))
     keymap = Keymap.load(tmp_path / "keys.toml")
-    assert keymap.find("canvas", "ctrl+u").id == "undo"
-    assert keymap.find("canvas", "U") is keymap.find("canvas", "Y") is None
+    assert (keymap.keys(Painting.undo), keymap.keys(Painting.redo)) == (["ctrl+u"], [])
+
+
+def test_a_newer_default_key_yields_to_the_users_own():
+    keymap = Keymap({"undo": ["W", "backspace"], "mark": ["1", "s"], "pour-up": "f5"})
+    assert keymap.keys(Painting.undo) == ["W", "backspace"]
+    for name, left in {"word": [], "drop-1": [], "drop-2": ["2"], "refresh": ["ctrl+l"]}.items():
+        assert keymap.keys(ACTIONS[name]) == left
 
 
 @pytest.mark.parametrize(
@@ -71,5 +79,5 @@ def test_a_bad_keys_file_gets_one_clear_line(tmp_path, text, complaint):
 
 def test_the_manual_names_every_action():
     manual = (Path(__file__).parents[3] / "docs/app.md").read_text(encoding="utf-8")
-    names = [a.id for actions in ACTIONS.values() for a in actions if not a.is_motion]
+    names = [name for name, a in ACTIONS.items() if not (a.is_motion or name[-1].isdigit())]
     assert [name for name in names if f"`{name}`" not in manual] == []

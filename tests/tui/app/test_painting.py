@@ -1,14 +1,15 @@
 import numpy as np
 import pytest
+from textual import events
 
 from sketchscape import parse_layout, parse_sketch, read_sketch
 from sketchscape.grids import UNPAINTED
 from sketchscape.sketching.drawing import Cell
-from sketchscape_tui.app.asking import typed_path
+from sketchscape_tui.app.completion import typed_path
 
 
 def cells_of(sketch, name):
-    return sketch.labels == sketch.vocabulary.named(name).code
+    return sketch.labels == sketch.legend.named(name).code
 
 
 def box(mask):
@@ -88,7 +89,7 @@ async def test_a_colour_goes_on_with_a_label_or_alone(use):
     async with use() as user:
         await user.type("C")
         assert "purple" in user.text
-        await user.type("os[w]")
+        await user.type("o[w]")
         assert user.sketch == parse_layout("orange sky / water")
         await user.type("CG]")
         assert user.sketch == parse_layout("orange sky / green water")
@@ -98,9 +99,9 @@ async def test_the_mouse_paints_without_gaps_and_uses_every_tool(use):
     async def drag(start, end):
         """Between cells. The frame takes one character, and each row holds two cells."""
         start, end = ((column + 1, row // 2 + 1) for row, column in (start, end))
-        await user.pilot.mouse_down(offset=start)
-        await user.pilot.hover(offset=end)
-        await user.pilot.mouse_up(offset=end)
+        user.mouse(events.MouseDown, *start)
+        user.mouse(events.MouseMove, *end)
+        user.mouse(events.MouseUp, *end)
         await user.settle()
 
     async with use(size=(120, 40)) as user:
@@ -115,7 +116,7 @@ async def test_the_mouse_paints_without_gaps_and_uses_every_tool(use):
         await user.click("rectangle")
         await drag((24, 8), (30, 12))
         assert box(cells_of(user.sketch, "building")) == [24, 8, 30, 12]
-        await user.pilot.click(offset=(30, 26), button=3)
+        await user.click_at(30, 26, button=3)
         await user.click("colour")
         await user.click("yellow")
         assert "yellow grass" in user.rows[0]
@@ -131,13 +132,13 @@ async def test_zoom_shows_each_cell_and_scrolls_with_the_cursor(use):
         assert user.search.canvas.editor.cursor == Cell(32, 33)
         assert "t g t g" in user.text
         await user.press("end")
-        assert "t g r n │" in user.text
+        assert "t g r n ┃" in user.text
 
 
 async def test_resizing_loses_nothing(use):
     async with use(sketch=parse_layout("sky / water")) as user:
         await user.type("m^")
-        shown = user.search.canvas.shown
+        shown = user.shown
         for size, top_row in [
             ((200, 70), "s " * 64),
             ((9, 5), ""),
@@ -147,7 +148,7 @@ async def test_resizing_loses_nothing(use):
         ]:
             await user.pilot.resize_terminal(*size)
             await user.settle()
-            assert not top_row or user.rows[1].startswith(f"│{top_row}│")
+            assert not top_row or user.rows[1].startswith(f"┃{top_row}┃")
         await user.type(" ")
         assert user.sketch == shown
 
@@ -155,14 +156,14 @@ async def test_resizing_loses_nothing(use):
 async def test_a_typed_layout_shows_as_it_is_typed_and_errors_can_be_mended(use):
     async with use() as user:
         await user.type("/sky / moun")
-        assert user.search.canvas.shown == parse_layout("sky / mountain")
+        assert user.shown == parse_layout("sky / mountain")
         assert user.sketch.is_blank
         await user.type("\t / watr\n")
         assert "did you mean 'water'?" in user.text
         await user.press("backspace", "e", "r", "enter")
         assert user.sketch == parse_layout("sky / mountain / water")
         await user.type("/sand\x1b")
-        assert user.search.canvas.shown == user.sketch
+        assert user.shown == user.sketch
 
 
 async def test_keys_typed_ahead_reach_the_right_place(use):

@@ -5,23 +5,23 @@ from pathlib import Path
 
 import pytest
 
-from sketchscape_tui.render.look import Look
+from sketchscape_tui.terminal.capabilities import TerminalCapabilities
 
 LANDSCAPE = "s[mKK^ wJJJ]"
 
 
 @pytest.mark.parametrize(
-    ("name", "look", "keys"),
+    ("name", "terminal", "keys"),
     [
-        ("welcome", Look(256), ""),
-        ("landscape", Look(256), LANDSCAPE),
-        ("ascii", Look(0, ascii_only=True), LANDSCAPE + "tHRKH"),
-        ("help", Look(256), "?"),
+        ("welcome", TerminalCapabilities(256), ""),
+        ("landscape", TerminalCapabilities(256), LANDSCAPE),
+        ("ascii", TerminalCapabilities(0, ascii_only=True), LANDSCAPE + "tHRKH"),
+        ("help", TerminalCapabilities(256), "?"),
     ],
 )
-async def test_snapshot(use, empty, tmp_path, name, look, keys):
+async def test_snapshot(use, empty, tmp_path, name, terminal, keys):
     (tmp_path / "holiday").mkdir()
-    async with use(empty, look=look, folder=tmp_path / "holiday") as user:
+    async with use(empty, terminal=terminal, folder=tmp_path / "holiday") as user:
         await user.type(keys)
         snapshot = Path(__file__).with_name("snapshots") / f"{name}.txt"
         if os.environ.get("UPDATE_SNAPSHOTS"):
@@ -30,7 +30,7 @@ async def test_snapshot(use, empty, tmp_path, name, look, keys):
 
 
 async def test_ascii_and_no_colour_hold_on_every_screen(use):
-    async with use(look=Look(0, ascii_only=True)) as user:
+    async with use(terminal=TerminalCapabilities(0, ascii_only=True)) as user:
         for keys in (LANDSCAPE, "\txc", " ", "w", "?", "\x1b\x1b/sky", "\x1btsnow\n", ":"):
             await user.type(keys)
             assert user.text.isascii()

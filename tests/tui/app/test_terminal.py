@@ -16,7 +16,7 @@ COMMAND = str(Path(sys.executable).with_name("sketchscape"))
 CRASHING = [
     sys.executable,
     "-c",
-    "from sketchscape_tui.app.canvas import Canvas; Canvas.action_zoom = lambda _: 1 / 0\n"
+    "from sketchscape_tui.app.widgets.canvas import Canvas; Canvas._toggle_zoom = lambda _: 1 / 0\n"
     "from sketchscape_tui.commands import main; main()",
 ]
 
@@ -24,8 +24,7 @@ CRASHING = [
 @pytest.fixture
 def env(album):
     return {
-        "PATH": os.environ["PATH"],
-        "HOME": os.environ["HOME"],
+        **{name: os.environ.get(name, "") for name in ("PATH", "HOME", "PYTHONPATH")},
         "TERM": "xterm-256color",
         "LANG": "C.UTF-8",
         "SKETCHSCAPE_LIBRARY": str(album.folder),

@@ -1,26 +1,31 @@
-"""The app: its theme, its first screen, and the way in for keys."""
+"""The app: its theme, its first screen, the keys that work anywhere, and the way in for input."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from rich.segment import Segment
 from textual import events
-from textual.app import App, SystemCommand
 from textual.color import Color
 from textual.filter import LineFilter, NoColor
 from textual.screen import Screen
 
 from sketchscape import Library
-from sketchscape.sketching.sketch import Sketch
-from sketchscape_tui.app.help import HelpScreen
-from sketchscape_tui.app.keyed import KeyedScreen
-from sketchscape_tui.app.keymap import Keymap, plain_key
-from sketchscape_tui.app.outcome import Pick
-from sketchscape_tui.app.search import SearchScreen
-from sketchscape_tui.render.look import Look
+from sketchscape.sketching.query import Query
+from sketchscape_tui.app.context import AppContext
+from sketchscape_tui.app.input_queue import InputQueue
+from sketchscape_tui.app.keys.actions import Action, Binding
+from sketchscape_tui.app.keys.common import Anywhere
+from sketchscape_tui.app.keys.keymap import Keymap
+from sketchscape_tui.app.screens.base import BaseScreen
+from sketchscape_tui.app.screens.search import SearchScreen
+from sketchscape_tui.app.theme import ERROR
+from sketchscape_tui.app.workers.threads import start
 from sketchscape_tui.render.text import to_ascii
+from sketchscape_tui.terminal.capabilities import TerminalCapabilities
+
+_INTERRUPTED = 130
 
 
 class _AsciiOnly(LineFilter):
@@ -28,70 +33,94 @@ class _AsciiOnly(LineFilter):
         return [Segment(to_ascii(text), style) for text, style, _ in segments]
 
 
-class SketchscapeApp(App[Pick], inherit_bindings=False):
-    """Handles the `app` actions."""
+_NO_COLOUR, _ASCII_ONLY = NoColor(), _AsciiOnly()
 
+
+class SketchscapeApp(AppContext):
     TITLE = "Sketchscape"
     ALLOW_SELECT = False
-    COMMAND_PALETTE_BINDING = ""  # its keys are in the table, like all others
-    CSS = """
-    CommandPalette SearchIcon { display: none; }
-    ToastRack { margin-bottom: 2; }
-    Toast { width: auto; max-width: 90%; padding: 0 1; }
+    ENABLE_COMMAND_PALETTE = False
+    CSS = f"""
+    ToastRack {{ margin-bottom: 2; }}
+    Toast {{ width: auto; max-width: 90%; padding: 0 1; }}
+    Toast.-error {{ border-left: outer {ERROR}; }}
     """
 
     def __init__(
         self,
         library: Library,
-        look: Look,
+        terminal: TerminalCapabilities,
         keymap: Keymap,
         folder: Path | None = None,
-        sketch: Sketch | None = None,
+        query: Query | None = None,
     ) -> None:
-        self._look_filters: list[LineFilter] = [NoColor()] if not look.colours else []
-        self._look_filters += [_AsciiOnly()] if look.ascii_only else []
-        super().__init__()
-        if not look.colours:
+        """A folder is indexed and searched alone. A query takes the place of the last one."""
+        super().__init__(terminal, keymap)
+        if not terminal.colours:
             self.theme = "ansi-dark"
         self.animation_level = "none"
-        self._new_screen = partial(SearchScreen, look, keymap, library, folder, sketch)
+        self.input = InputQueue(self, super().on_event)
+        self._new_search_screen = partial(SearchScreen, keymap, library, folder, query)
 
     def get_default_screen(self) -> Screen[Any]:
-        self.search = self._new_screen()
+        self.search = self._new_search_screen()
         return self.search
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *self._look_filters]
+        wanted = {_NO_COLOUR: not self.terminal.colours, _ASCII_ONLY: self.terminal.ascii_only}
+        return [*super().get_line_filters(), *filter(wanted.get, wanted)]
+
+    def on_ready(self) -> None:
+        start(self, self.input.run, "input")
+
+    def watch_terminal(self) -> None:
+        self._top.redraw()
 
     async def on_event(self, event: events.Event) -> None:
-        # Textual queues a key for the focused widget before it knows what the last key did, and
-        # rebuilds its chain of bindings each time. Acting here keeps typed-ahead keys in order.
-        if isinstance(event, events.Key) and not event.is_forwarded:
-            self.app_focus = True
-            if event.key == "ctrl+c":
-                self.exit(return_code=130)
-                return
-            screen = self.screen
-            if isinstance(screen, KeyedScreen) and await screen.press(plain_key(event)):
-                return
-        await super().on_event(event)
+        if isinstance(event, events.AppBlur):
+            return  # Textual would drop the focus, and with it the meaning of every key
+        if event.is_forwarded or not isinstance(
+            event, events.Key | events.MouseEvent | events.Paste
+        ):
+            await super().on_event(event)
+        elif isinstance(event, events.Key) and event.key == "ctrl+c":
+            self.exit(return_code=_INTERRUPTED)
+        else:
+            self.input.put(event)
 
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        if isinstance(screen, KeyedScreen):
-            for offer in screen.offers():
-                if not offer.action.is_motion and offer.action.id != "commands":
-                    keys = ", ".join(screen.keymap.shown(offer.action.id))
-                    yield SystemCommand(offer.action.title, keys, partial(screen.take, offer, True))
+    @property
+    def _top(self) -> BaseScreen:
+        assert isinstance(self.screen, BaseScreen)
+        return self.screen
 
-    def action_commands(self) -> None:
-        self.action_command_palette()
+    def key_bindings(self) -> Iterator[Binding]:
+        yield Anywhere.commands.bind(self._open_commands)
+        yield Anywhere.help.bind(self._open_help)
+        yield Anywhere.quit.bind(self._quit)
 
-    def on_command_palette_opened(self) -> None:
-        from textual.widgets import Input
+    def perform_next(self, action: Action) -> None:
+        self.input.put(action, first=True)
 
-        for field in self.screen.query(Input):
-            field.cursor_blink = False  # an idle app sends nothing
+    async def back_to_canvas(self) -> None:
+        while self.screen is not self.search:
+            await self.pop_screen()
+        self.search.set_focus(self.search.canvas)
 
-    async def action_help(self) -> None:
-        if isinstance(self.screen, KeyedScreen) and not isinstance(self.screen, HelpScreen):
-            await self.push_screen(HelpScreen(self.screen))
+    async def _open_commands(self) -> None:
+        from sketchscape_tui.app.screens.commands import CommandScreen
+
+        others = (b for b in self._top.available_keys() if b.action is not Anywhere.commands)
+        await CommandScreen(others).open()
+
+    async def _open_help(self) -> None:
+        from sketchscape_tui.app.screens.help import HelpScreen
+
+        if not isinstance(self.screen, HelpScreen):
+            await self.push_screen(HelpScreen(self.keymap, self._top.available_keys()))
+
+    async def _quit(self) -> None:
+        await self.writes_finished()
+        screens = [screen for screen in self.screen_stack if isinstance(screen, BaseScreen)]
+        losses = [loss for screen in screens if (loss := screen.unsaved())]
+        if not losses or self.insists(f"{' '.join(losses)} Quit again to leave anyway."):
+            self.exit()

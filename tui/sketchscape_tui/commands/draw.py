@@ -32,28 +32,30 @@ def draw(
 ) -> None:
     """Paint a scene and watch your photos re-rank. Prints the path of the one you pick."""
     from platformdirs import user_config_path
-    from rich.console import Console
 
     from sketchscape import Library
-    from sketchscape.sketching.text import read_sketch
-    from sketchscape_tui.app import terminal
+    from sketchscape.sketching.text import read_query
+    from sketchscape_tui.app import launch
     from sketchscape_tui.app.application import SketchscapeApp
-    from sketchscape_tui.app.keymap import Keymap
-    from sketchscape_tui.render.look import Look
+    from sketchscape_tui.app.keys.keymap import Keymap
+    from sketchscape_tui.terminal.console import whole_terminal
+    from sketchscape_tui.terminal.probe import probing
+    from sketchscape_tui.terminal.settings import Overrides
 
     if folder is not None and not os.path.isdir(folder):
         raise SketchscapeError(f"{folder}: no such folder")
     keymap = Keymap.load(user_config_path("sketchscape") / "keys.toml")
     with Library(library) as photos:
         vocabulary = photos.vocabulary  # so that a damaged library is reported before the app opens
-        first = read_sketch(sketch, vocabulary) if sketch else None
-        with terminal.whole_terminal():
-            look = Look.of(Console(stderr=True), ascii_only)
-            app = SketchscapeApp(photos, look, keymap, folder and folder.resolve(), first)
-            pick = terminal.run(app)
+        first = read_query(sketch, vocabulary) if sketch else None
+        with whole_terminal(), probing(Overrides(ascii_only=ascii_only)) as probe:
+            app = SketchscapeApp(
+                photos, probe.capabilities, keymap, folder and folder.resolve(), first
+            )
+            pick, exit_code = launch.run(app, probe)
     if pick and pick.warning:
         say(pick.warning)
     paths = pick.paths if pick else ()
     print_paths(paths, null=null)
     # As in fzf, so that `photo=$(sketchscape) && ...` stops when nothing was picked.
-    raise typer.Exit(app.return_code or (0 if paths or sys.stdout.isatty() else INTERRUPTED))
+    launch.leave(exit_code or (0 if paths or sys.stdout.isatty() else INTERRUPTED))

@@ -1,0 +1,1 @@
+"""What each key does: the table of actions, and the user's changes to it."""

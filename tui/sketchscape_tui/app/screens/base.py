@@ -1,0 +1,162 @@
+"""What all screens share: keys from the table of actions, a footer, and prompts."""
+
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from inspect import isawaitable
+from typing import TYPE_CHECKING
+
+from textual import events, getters
+from textual.screen import Screen
+from textual.widget import Widget
+
+from sketchscape.errors import SketchscapeError
+from sketchscape_tui.app.context import AppContext
+from sketchscape_tui.app.keys.actions import Binding, Handler
+from sketchscape_tui.app.keys.keymap import key_name
+from sketchscape_tui.app.widgets.footer import Footer
+from sketchscape_tui.app.widgets.lines import LineWidget
+from sketchscape_tui.app.workers.searcher import Searcher
+
+if TYPE_CHECKING:
+    from sketchscape_tui.app.widgets.prompt import Prompt
+
+
+class BaseScreen(Screen[None], inherit_bindings=False):
+    """Subclasses implement `key_bindings`, and yield `self.footer` where it belongs.
+
+    The input queue calls these methods, and has the screen redrawn afterwards.
+    """
+
+    BLANK = True  # which spares Textual styling the screen's own rows at every key
+    DEFAULT_CSS = "BaseScreen { layers: base prompt; overflow: hidden; }"
+
+    app = getters.app(AppContext)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.footer = Footer(self.available_keys)
+        self.prompt: Prompt | None = None
+        self._behind_prompt: Widget | None = None
+        self.searcher: Searcher | None = None
+        """The one whose results this screen's keys act on."""
+
+    @property
+    def is_current(self) -> bool:
+        # Textual counts a covered screen too, and any change there repaints the top one for ever.
+        return self.is_active
+
+    # For subclasses
+
+    def key_bindings(self) -> Iterable[Binding]:
+        """What the screen's keys do now. Of two bindings of a key, the first enabled one runs."""
+        raise NotImplementedError
+
+    def type_key(self, key: str) -> None:
+        """Take a key that is data and not an action, such as a brush's letter."""
+
+    def unsaved(self) -> str | None:
+        """What quitting would lose, as a sentence."""
+        return None
+
+    def after_input(self, is_motion: bool) -> None:
+        self.redraw()
+
+    def redraw(self) -> None:
+        """Draw every part anew. Only what has changed is sent to the terminal."""
+        for widget in self.walk_children(LineWidget):
+            widget.redraw()
+
+    def on_screen_resume(self) -> None:
+        self.redraw()
+
+    # Prompts
+
+    async def ask(
+        self,
+        question: str,
+        hint: str,
+        accept: Callable[[str], Awaitable[object] | None],
+        *,
+        value: str = "",
+        complete: Callable[[str], str | None] = lambda _: None,
+        on_change: Callable[[str | None], None] = lambda _: None,
+    ) -> None:
+        """Open a prompt, in place of any other. It has the keyboard until it is closed.
+
+        `accept` takes the answer, or raises a `SketchscapeError` to have it corrected.
+        `on_change` sees the answer as it is typed, and None when the prompt closes.
+        """
+        from sketchscape_tui.app.widgets.prompt import Prompt  # Textual's Input is slow to import
+
+        async def close(prompt: Prompt) -> None:
+            if prompt is self.prompt:
+                self.prompt = None
+                prompt.report_change(None)
+                if self.is_running:
+                    if self.focused is prompt.input:
+                        self.set_focus(self._behind_prompt)
+                    await prompt.remove()
+
+        if self.prompt:
+            await close(self.prompt)
+        self._behind_prompt = self.focused
+        self.prompt = Prompt(question, hint, accept, value, complete, on_change, close)
+        await self.mount(self.prompt)
+        self.set_focus(self.prompt.input)
+
+    async def confirm(self, question: str, hint: str, then: Handler) -> None:
+        """Ask for a typed yes."""
+
+        async def accept(answer: str) -> None:
+            if answer.lower() not in ("y", "yes", "n", "no"):
+                raise SketchscapeError("type y or n, or press Esc")
+            if answer.lower().startswith("y") and isawaitable(outcome := then()):
+                await outcome
+
+        await self.ask(f"{question} (y/n)", hint, accept)
+
+    @property
+    def pane(self) -> Widget | None:
+        """The widget that has the focus, or will have it again when the prompt closes."""
+        return (
+            self._behind_prompt
+            if self.prompt and self.focused is self.prompt.input
+            else self.focused
+        )
+
+    # For the input queue
+
+    def available_keys(self) -> Iterator[Binding]:
+        """The screen's keys and the app's, as they are with no prompt open."""
+        yield from self.key_bindings()
+        yield from self.app.key_bindings()
+
+    def active_keys(self) -> Iterable[Binding]:
+        return self.prompt.key_bindings() if self.prompt else self.available_keys()
+
+    def bindings_for(self, key: str) -> list[Binding]:
+        keys = self.app.keymap.keys
+        return [binding for binding in self.active_keys() if key in keys(binding.action)]
+
+    async def unbound_key(self, event: events.Key) -> None:
+        if self.prompt:
+            await self.prompt.edit(event)
+        else:
+            self.type_key(key_name(event))
+
+    def paste(self, text: str) -> None:
+        if self.prompt:
+            self.prompt.insert(text)
+
+    def takes_mouse(self, widget: Widget) -> bool:
+        return self.prompt is None or widget is self.prompt.input
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the results follow from all the input so far."""
+        return not self.app.is_writing and (self.searcher is None or self.searcher.is_settled)
+
+    async def settled(self) -> None:
+        while not self.is_settled:
+            await self.app.writes_finished()
+            if self.searcher:
+                await self.searcher.settled()

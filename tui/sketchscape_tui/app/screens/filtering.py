@@ -1,0 +1,109 @@
+"""The keys that narrow the results."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from sketchscape.errors import SketchscapeError
+from sketchscape.sketching.filters import Filters, parse_period
+from sketchscape_tui.app.completion import complete_path, typed_path
+from sketchscape_tui.app.keys.actions import Binding
+from sketchscape_tui.app.keys.asking import Filtering
+from sketchscape_tui.app.screens.base import BaseScreen
+from sketchscape_tui.app.session import Session
+from sketchscape_tui.render.text import short_path
+
+_MOST_STARS = 5
+
+
+class FilterActions:
+    def __init__(self, screen: BaseScreen, session: Session) -> None:
+        self._screen = screen
+        self._session = session
+
+    @property
+    def _filters(self) -> Filters:
+        return self._session.query.filters
+
+    def key_bindings(self) -> Iterator[Binding]:
+        yield Filtering.filter_folder.bind(self._ask_words)
+        yield Filtering.filter_date.bind(self._ask_period)
+        yield Filtering.filter_shape.bind(self._next_shape)
+        yield Filtering.filter_rating.bind(self._next_rating)
+        yield Filtering.unfilter.bind(
+            lambda: self._session.set_filters(Filters()), when=self._filters != Filters()
+        )
+
+    async def _ask_words(self) -> None:
+        hint = "Words from its folder, name, place, keywords or camera. Or a path, from / or ~."
+        await self._ask_live("Filter", hint, self._with_words, self._filters.match, _completion)
+
+    def _with_words(self, filters: Filters, text: str) -> Filters:
+        if not _is_path(text):
+            return replace(filters, match=text)
+        if not self._session.library.has_folder(folder := typed_path(text)):
+            raise SketchscapeError(f"{short_path(folder)}: no photos were indexed in such a folder")
+        return replace(filters, folder=folder, match="")
+
+    async def _ask_period(self) -> None:
+        hint = "2019 · 2019-06 · 2019-06-21..2020 · ..2015 · nothing, for any date"
+        await self._ask_live("Taken in", hint, _with_period)
+
+    async def _ask_live(
+        self,
+        question: str,
+        hint: str,
+        apply: Callable[[Filters, str], Filters],
+        value: str = "",
+        complete: Callable[[str], str | None] = lambda _: None,
+    ) -> None:
+        """The results follow each letter. Esc puts the filters back as they were."""
+        session = self._session
+
+        def follow(text: str | None) -> None:
+            if text is None:
+                session.draft = None
+                return
+            with suppress(SketchscapeError):  # it is only half typed
+                session.draft = replace(session.query, filters=apply(self._filters, text.strip()))
+
+        def accept(text: str) -> None:
+            session.set_filters(apply(self._filters, text))
+
+        await self._screen.ask(
+            question, hint, accept, value=value, complete=complete, on_change=follow
+        )
+
+    def _next_shape(self) -> None:
+        filters = self._filters
+        match filters.orientation:
+            case None:
+                self._session.set_filters(replace(filters, orientation="landscape"))
+            case "landscape":
+                self._session.set_filters(replace(filters, orientation="portrait"))
+            case "portrait":
+                self._session.set_filters(replace(filters, orientation=None))
+
+    def _next_rating(self) -> None:
+        stars = ((self._filters.rating or 0) + 1) % (_MOST_STARS + 1)
+        self._session.set_filters(replace(self._filters, rating=stars or None))
+
+
+def _is_path(text: str) -> bool:
+    text = text.lstrip("'\"")
+    return os.path.isabs(text) or text.startswith(("~", "./", "../", ".\\", "..\\"))
+
+
+def _completion(text: str) -> str | None:
+    return complete_path(text) if _is_path(text) else None
+
+
+def _with_period(filters: Filters, text: str) -> Filters:
+    first, dots, last = (part.strip() for part in text.partition(".."))
+    last = last if dots else first
+    return replace(
+        filters,
+        since=parse_period(first)[0] if first else None,
+        until=parse_period(last)[1] if last else None,
+    )

@@ -1,0 +1,186 @@
+"""The main screen: the canvas and its palette, with the results beside them."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from textual.app import ComposeResult
+
+from sketchscape import Library
+from sketchscape.errors import SketchscapeError
+from sketchscape.sketching.query import Query
+from sketchscape.sketching.sketch import Sketch
+from sketchscape_tui.app.completion import complete_path, typed_path
+from sketchscape_tui.app.keys.actions import Binding
+from sketchscape_tui.app.keys.asking import Painting, Searching
+from sketchscape_tui.app.keys.keymap import Keymap
+from sketchscape_tui.app.keys.table import ACTIONS
+from sketchscape_tui.app.screens.editor import EditorScreen
+from sketchscape_tui.app.screens.filtering import FilterActions
+from sketchscape_tui.app.screens.results_pane import ResultsPane
+from sketchscape_tui.app.screens.typed_queries import TypingActions
+from sketchscape_tui.app.session import Session
+from sketchscape_tui.app.widgets.canvas import Canvas
+from sketchscape_tui.app.widgets.palette import Palette
+from sketchscape_tui.app.widgets.query_footer import QueryFooter
+from sketchscape_tui.app.widgets.search_layout import SearchLayout
+from sketchscape_tui.app.workers.indexer import Indexer
+from sketchscape_tui.app.workers.threads import in_thread, start
+from sketchscape_tui.render.text import counted, short_path
+
+_TICK = 0.5
+"""Seconds between looks at the library, and between saves of a changing sketch."""
+
+_WELCOME = """\
+Paint the photo you remember.
+
+A letter picks a brush, arrows
+move, and `{paint}` paints.
+
+
+Try these keys:
+`s {pour-up}`            sky above
+`m {stride-up} {stride-up} {peak} {paint}`  a mountain
+`w {stride-down} {stride-down} {stride-down} {pour-down}`      water below
+Or press `{type}` and type it."""
+
+
+class SearchScreen(EditorScreen):
+    def __init__(
+        self, keymap: Keymap, library: Library, folder: Path | None, query: Query | None
+    ) -> None:
+        self.session = session = Session(self, library, query)
+        welcome = re.sub(r"{(.+?)}", lambda name: keymap.main(ACTIONS[name[1]]), _WELCOME)
+        canvas = Canvas(session.editor, "Sketch", welcome=welcome)
+        invitation = (
+            f"{keymap.main(Searching.word) or 'The command palette'} makes a brush of any word"
+        )
+        super().__init__(canvas, Palette(canvas, invitation))
+        self.searcher = session.searcher
+        self.results = ResultsPane(session)
+        self.footer = self._query_footer = QueryFooter(self.available_keys, session)
+        self._body = SearchLayout(canvas, self.palette, self.results)
+        self._typing = TypingActions(self, session)
+        self._filtering = FilterActions(self, session)
+        self._indexer = Indexer(self)
+        self._folder = folder
+        session.set_filters(replace(session.query.filters, folder=folder))
+        session.listeners.append(self._show_results)
+
+    def compose(self) -> ComposeResult:
+        self._body.share_out()
+        yield from (self._body, self.footer)
+
+    def on_mount(self) -> None:
+        if self._folder:
+            self._add_folder(self._folder)
+        self.app.written.subscribe(self, lambda _: self.session.search_again(), immediate=True)
+        self.call_after_refresh(self.session.search)
+        self.set_interval(_TICK, self._tick)
+
+    def on_unmount(self) -> None:
+        self._indexer.stop()
+        self.session.libraries.close()
+        self.session.save()
+
+    def on_resize(self) -> None:
+        self._body.share_out()
+
+    def on_screen_resume(self) -> None:
+        self._body.share_out()  # it is not told of a resize while it lies two screens deep
+
+    def key_bindings(self) -> Iterator[Binding]:
+        if self.pane is self.palette:
+            yield from self.palette.key_bindings()
+            return
+        if self.pane is self.canvas:
+            yield from self.canvas.shape_bindings()
+            yield Painting.clear.bind(self._clear)
+            yield from self.canvas.key_bindings()
+        else:
+            yield from self.results.key_bindings()
+            yield from self._filtering.key_bindings()
+            yield from self._query_footer.drop_bindings()
+        yield from self.switch_binding(self.results)
+        yield from self._typing.key_bindings()
+        yield Searching.drop_last.bind(self._query_footer.drop_last)
+        yield Searching.colour.bind(partial(self.set_focus, self.palette))
+        yield Searching.add_folder.bind(self._ask_folder)
+
+    def after_input(self, is_motion: bool) -> None:
+        self.session.is_browsing = self.pane not in (self.canvas, self.palette)
+        self.session.search()
+        if not is_motion:
+            self._body.share_out()
+        super().after_input(is_motion)
+
+    def unsaved(self) -> str | None:
+        return self.results.unsaved()
+
+    def _clear(self) -> None:
+        """Clear the sketch or, once that is blank, all else but the filters."""
+        query = self.session.query
+        rest = Query(filters=query.filters) if query.sketch.is_blank else query
+        self.session.change(replace(rest, sketch=Sketch()))
+
+    # The library
+
+    async def _ask_folder(self) -> None:
+        def accept(text: str) -> None:
+            path = typed_path(text)
+            if not os.path.isdir(path):
+                raise SketchscapeError(f"{short_path(path)}: no such folder")
+            self._add_folder(path.resolve())
+
+        hint = "Such as ~/Pictures. Tab completes. Photos are only read, never changed."
+        await self.ask("Add folder", hint, accept, complete=complete_path)
+
+    def _add_folder(self, folder: Path) -> None:
+        session, filters = self.session, self.session.query.filters
+        session.libraries.may_show_samples = False
+        if filters.folder and not folder.is_relative_to(filters.folder):
+            session.set_filters(replace(filters, folder=None))
+        self._indexer.add(session.libraries.own, folder)
+        session.searcher.repeat()
+
+    def on_indexer_finished(self, finished: Indexer.Finished) -> None:
+        self.session.search_again()
+        if finished.warning:
+            self.app.say(finished.warning, "warning")
+
+    def _tick(self) -> None:
+        session = self.session
+        session.searcher.follow_library()
+        if self._indexer.progress:
+            self._show_status()
+        query, recent = session.query, list(session.brushes.recent)
+        if session.autosave.is_behind(query, recent):
+            save = partial(session.autosave.save, query, recent)
+            start(self, partial(in_thread, save), "autosave")
+
+    def _show_results(self) -> None:
+        assert self.session.results is not None
+        self.results.show(self.session.results)
+        self._show_status()
+
+    def _show_status(self) -> None:
+        self.results.status, self.results.notice = self._status_and_notice()
+        self.redraw()
+
+    def _status_and_notice(self) -> tuple[str, str]:
+        """What the foot of the results says, and what stands in for them if there are none."""
+        results, add = self.session.results, self.app.keymap.main(Searching.add_folder)
+        if self._indexer.progress:
+            return self._indexer.progress, "Photos appear as they are read…"
+        assert results is not None
+        status = counted(results.total, "sample photo" if self.session.shows_samples else "photo")
+        if results.passing != results.total:
+            status = f"{results.passing:,} of {status}"
+        elif self.session.shows_samples:
+            status += f" · {add} adds your folder"
+        if results.error or results.total:
+            return status, results.error or "No photo passes the filters."
+        return status, f"No photos. {add} adds a folder."

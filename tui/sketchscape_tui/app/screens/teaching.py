@@ -1,0 +1,183 @@
+"""Teaching a brush by painting where its subject is on a photo, and where it is not."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Self
+
+import numpy as np
+from PIL import Image
+from rich.segment import Segment
+
+from sketchscape import Library
+from sketchscape.errors import SketchscapeError
+from sketchscape.grids import UNPAINTED
+from sketchscape.labelling import model_named
+from sketchscape.results import Photo
+from sketchscape.sketching.brushes import Label, TaughtLabel, Vocabulary, canonical_name
+from sketchscape.sketching.drawing import Ink
+from sketchscape.sketching.editor import Editor
+from sketchscape.sketching.labels import BUILT_IN, LABELS
+from sketchscape.sketching.mix import Mix
+from sketchscape.sketching.query import Query
+from sketchscape.sketching.sketch import Sketch
+from sketchscape.storage.lessons import NO, YES
+from sketchscape.teaching.labels import new_label
+from sketchscape_tui.app.completion import complete_word
+from sketchscape_tui.app.keys.actions import Binding
+from sketchscape_tui.app.keys.asking import Reviewing, TaughtBrush, Teaching
+from sketchscape_tui.app.result_list import ResultList
+from sketchscape_tui.app.screens.base import BaseScreen
+from sketchscape_tui.app.screens.correcting import CorrectingScreen
+from sketchscape_tui.app.screens.lesson import LessonScreen
+from sketchscape_tui.app.session import Session
+from sketchscape_tui.app.widgets.result_grid import ResultGrid
+from sketchscape_tui.app.workers.searcher import Results, Searcher
+from sketchscape_tui.app.workers.threads import in_thread
+from sketchscape_tui.render.cells import Line
+
+# Blue and orange stay apart for every kind of colour blindness.
+_YES_COLOUR, _NO_COLOUR = "#00afff", "#d75f00"
+
+
+async def ask_what_to_teach(screen: BaseScreen, session: Session, photo: Photo) -> None:
+    """A built-in label's name leads to correcting the photo, and any other to teaching a brush."""
+    library, vocabulary = session.library, session.brushes.vocabulary
+    taught = [label.name for label in vocabulary if isinstance(label, TaughtLabel)]
+
+    async def accept(name: str) -> None:
+        label = vocabulary.by_name.get(canonical_name(name)) or new_label(name, vocabulary)
+        assert isinstance(label, Label)
+        if label in BUILT_IN:
+            await screen.app.push_screen(await CorrectingScreen.load(library, photo, label))
+        elif model_named(library.labeller).teachable:
+            await screen.app.push_screen(await TeachingScreen.load(library, photo, label))
+        else:
+            raise SketchscapeError(f"the {library.labeller} labeller cannot be taught a new brush")
+
+    hint = "A new name teaches a brush. A built-in one, such as snow, corrects this photo."
+    if taught:
+        hint = f"A new name, a built-in label to correct, or: {', '.join(taught)}"
+    if session.shows_samples:
+        hint = "A new name teaches a brush, a built-in corrects: for the sample photos only."
+    complete = partial(complete_word, words=[*taught, *(label.name for label in LABELS)])
+    await screen.ask("What will you paint on it?", hint, accept, complete=complete)
+
+
+class _Detections(ResultGrid):
+    """Results that are lit only where the brush finds its subject."""
+
+    label: Label
+
+    def thumbnail(self, library: Library, photo: Photo) -> Image.Image:
+        image = library.thumbnail(photo)
+        lit = Image.fromarray(library.found(self.label, photo)).resize(image.size)
+        dimmed = image.convert("L").point(lambda value: value // 4).convert("RGB")
+        return Image.composite(image, dimmed, lit)
+
+    def heading(self) -> Line:
+        return [Segment("What it finds", self.theme.strong)]
+
+
+def _marks(label: Label) -> Vocabulary:
+    # "Not this" is no label's name, since it has a space.
+    return Vocabulary(
+        [Label(label.name, YES, "y", _YES_COLOUR), Label("not this", NO, "n", _NO_COLOUR)]
+    )
+
+
+class TeachingScreen(LessonScreen):
+    def __init__(
+        self, library: Library, photo: Photo, thumbnail: Image.Image, label: Label, strokes: Sketch
+    ) -> None:
+        searcher = Searcher(self, lambda: library, self._show_detections)
+        self.detections = _Detections(ResultList(), searcher, on_open=Reviewing.paint_on)
+        super().__init__(photo, thumbnail, Editor(strokes, Ink(YES)), self.detections)
+        self._library = library
+        self._searcher = searcher
+        self._label = label
+
+    @classmethod
+    async def load(cls, library: Library, photo: Photo, label: Label) -> Self:
+        thumbnail, masks, vocabulary = await in_thread(
+            lambda: (library.thumbnail(photo), library.strokes(label, photo), library.vocabulary)
+        )
+        strokes = Sketch(np.select(masks, [YES, NO], UNPAINTED), legend=_marks(label))
+        screen = cls(library, photo, thumbnail, label, strokes)
+        screen.searcher = screen._searcher if label in vocabulary else None
+        return screen
+
+    @property
+    def _is_taught(self) -> bool:
+        return self.searcher is not None
+
+    def on_mount(self) -> None:
+        learn = self.app.keymap.main(Teaching.learn)
+        self.detections.notice = f"Paint over it, then press {learn}."
+        if self._is_taught:
+            self._search(self._label)
+
+    def key_bindings(self) -> Iterator[Binding]:
+        if self.pane is self.canvas:
+            yield from super().key_bindings()
+        else:
+            has_photo = self.detections.result_list.selected is not None
+            yield Reviewing.paint_on.bind(self._paint_on_selected, when=has_photo)
+            yield Reviewing.leave_finds.bind(partial(self.set_focus, self.canvas))
+            yield from self.detections.key_bindings()
+        yield TaughtBrush.rename.bind(self._ask_new_name, when=self._is_taught)
+        yield TaughtBrush.unteach.bind(self._ask_to_remove, when=self._is_taught)
+        yield from self.switch_binding(self.detections)
+
+    def learn(self, strokes: Sketch) -> None:
+        yes, no = strokes.labels == YES, strokes.labels == NO
+
+        def show(label: Label) -> None:
+            self.kept = strokes.labels
+            self._search(label)
+
+        teach = partial(self._library.teach_strokes, self._label.name, self.photo, yes, no)
+        self.app.write_later(teach, show)
+
+    def redraw(self) -> None:
+        key = f"its key in the palette is {self._label.glyph}" if self._is_taught else ""
+        self.detections.status = key if self.is_settled else "learning…"
+        super().redraw()
+
+    def _search(self, label: Label) -> None:
+        self._label = self.detections.label = label
+        self.searcher = self._searcher
+        self.detections.forget_pictures()
+        self._searcher.search(Query(mix=Mix({label: 1.0})))
+        self._searcher.repeat()
+
+    def _show_detections(self, results: Results) -> None:
+        result_list = self.detections.result_list
+        (result_list.update if self.pane is self.detections else result_list.restart)(
+            results.bursts
+        )
+        self.detections.show(results)
+        self.detections.notice = results.error
+        self.call_next(self.redraw)
+
+    async def _paint_on_selected(self) -> None:
+        if (entry := self.detections.result_list.selected) and await self.may_leave():
+            screen = await self.load(self._library, entry.match.photo, self._label)
+            await self.app.switch_screen(screen)
+
+    async def _ask_new_name(self) -> None:
+        async def accept(name: str) -> None:
+            old = self._label
+            new = await self.app.write(partial(self._library.rename_label, old.name, name))
+            marks = _marks(new)
+            self.canvas.editor.replace_brushes(lambda mark: marks[mark.code], marks)
+            self._search(new)
+
+        await self.ask("Rename it to", "Saved sketch files keep the old name.", accept)
+
+    async def _ask_to_remove(self) -> None:
+        async def remove() -> None:
+            await self.app.write(partial(self._library.remove_label, self._label.name))
+            await self.app.pop_screen()
+
+        question = f"Remove the {self._label.name} brush?"
+        await self.confirm(question, "Its strokes and examples go with it.", remove)

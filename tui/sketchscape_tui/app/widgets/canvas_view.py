@@ -1,0 +1,109 @@
+"""What the inside of the canvas shows: a backdrop, the sketch, the shape in hand, the cursor."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from sketchscape.grids import CELLS, UNPAINTED
+from sketchscape.sketching.editor import Editor, Tool
+from sketchscape.sketching.sketch import Sketch
+from sketchscape_tui.app.theme import ACCENT, TEXT
+from sketchscape_tui.render.blocks import picture_cells
+from sketchscape_tui.render.cells import Cells, Line
+from sketchscape_tui.render.sketches import PAPER, Viewport, rgb, sketch_cells
+from sketchscape_tui.terminal.capabilities import TerminalCapabilities
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+class CanvasView:
+    """Keeps its last frame, so that a key costs only the rows that it changes."""
+
+    def __init__(
+        self, terminal: TerminalCapabilities, backdrop: "Image | None", welcome: str
+    ) -> None:
+        self.terminal = terminal
+        self._backdrop = backdrop
+        self._welcome = welcome
+        self._paper, self._text, self._accent = terminal.nearest(
+            [rgb(colour) for colour in (PAPER, TEXT, ACCENT)]
+        ).tolist()
+        self._still: tuple[Sketch, Viewport, Cells] | None = None
+        self._lines: dict[bytes, Line] = {}
+
+    def lines(self, sketch: Sketch, view: Viewport, editor: Editor | None) -> list[Line]:
+        """Draw a sketch, with an editor's cursor and shape on it if one is given."""
+        cells = self._without_cursor(sketch, view).copy()
+        if editor and editor.tool not in (Tool.BRUSH, Tool.NUDGE):
+            self._hatch(cells, view, sketch, editor.sketch)
+        if editor and view.holds(editor.cursor):
+            self._draw_cursor(cells, view, editor)
+        rows = np.hstack([cells.glyphs.view(np.int32), cells.foreground, cells.background])
+        known, keys = self._lines, [row.tobytes() for row in rows]
+        self._lines = {
+            key: known.get(key) or cells.line(y, self.terminal) for y, key in enumerate(keys)
+        }
+        return [self._lines[key] for key in keys]
+
+    def _without_cursor(self, sketch: Sketch, view: Viewport) -> Cells:
+        if self._still is None or self._still[:2] != (sketch, view):
+            cells = sketch_cells(sketch, view, self.terminal)
+            if self._backdrop is not None:
+                self._show_through(cells, view, sketch, self._backdrop)
+            elif self._welcome and sketch.is_blank:
+                self._write_welcome(cells, view, *self._welcome.split("\n\n\n"))
+            self._still = (sketch, view, cells)
+        return self._still[2]
+
+    def _draw_cursor(self, cells: Cells, view: Viewport, editor: Editor) -> None:
+        """The cursor, between brackets as far apart as the brush is wide."""
+        y, x = view.character_at(editor.cursor)
+        marks = {x + view.cell_width - 1: " ", x: "+" if self.terminal.colours else "█"}
+        reach = editor.size // 2 * view.columns // view.width
+        if reach and editor.tool in (Tool.BRUSH, Tool.LINE):
+            marks |= {x - reach: "(", x + view.cell_width - 1 + reach: ")"}
+        for column, glyph in marks.items():
+            if 0 <= column < view.columns:
+                cells.glyphs[y, column] = glyph
+                cells.foreground[y, column], cells.background[y, column] = self._paper, self._accent
+
+    def _show_through(self, cells: Cells, view: Viewport, sketch: Sketch, photo: "Image") -> None:
+        across, down = photo.width / CELLS, photo.height / CELLS
+        left, top = view.left * across, view.top * down
+        window = photo.crop((left, top, left + view.width * across, top + view.height * down))
+        upper, lower, columns = view.samples()
+        bare = (sketch.labels == UNPAINTED) & (sketch.colours == UNPAINTED)
+        shows = bare[upper, columns] & bare[lower, columns]
+        behind = picture_cells(window, view.columns, view.rows, self.terminal)
+        for layer, photo_layer in zip(cells, behind, strict=True):
+            layer[shows] = photo_layer[shows]
+        is_edge = ~shows & (cells.glyphs == "▄")
+        for layer, half in ((cells.background, upper), (cells.foreground, lower)):
+            np.copyto(layer, behind.background, where=is_edge & bare[half, columns])
+
+    def _write_welcome(self, cells: Cells, view: Viewport, above: str, below: str) -> None:
+        """Write above and below where the cursor starts. What is between backticks is a key."""
+        gap = 3
+        lines = [*above.splitlines(), *[""] * gap, *below.splitlines()]
+        width = max(len(line.replace("`", "")) for line in lines)
+        top = view.rows // 2 - gap // 2 - len(above.splitlines())
+        left = (view.columns - width) // 2
+        if top < 0 or left < 0:
+            return
+        cells.glyphs[
+            max(0, top - 1) : top + len(lines) + 1, max(0, left - 2) : left + width + 2
+        ] = " "
+        for y, line in enumerate(lines[: view.rows - top], start=top):
+            x = left
+            for index, words in enumerate(line.split("`")):
+                at = y, slice(x, x + len(words))
+                cells.glyphs[at] = list(words)
+                cells.foreground[at] = self._accent if index % 2 else self._text
+                x += len(words)
+
+    def _hatch(self, cells: Cells, view: Viewport, preview: Sketch, sketch: Sketch) -> None:
+        """Mark what has not landed yet."""
+        upper, _, columns = view.samples()
+        pending = (preview.labels != sketch.labels) | (preview.colours != sketch.colours)
+        cells.glyphs[pending[upper, columns] & (cells.glyphs != "▄")] = "/"

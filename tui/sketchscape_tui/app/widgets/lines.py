@@ -1,0 +1,145 @@
+"""Widgets that are handed whole frames, and send the terminal only what differs.
+
+Textual compares nothing, and a new border title makes it resend all that the border holds. So
+these widgets draw their own frames, and dirty each row only as far as its last change.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
+
+from rich.segment import Segment
+from rich.text import Text
+from textual import getters
+from textual.geometry import Region, Size
+from textual.strip import Strip
+from textual.widget import Widget
+
+from sketchscape_tui.app.context import AppContext
+from sketchscape_tui.app.theme import TextStyles, text_styles
+from sketchscape_tui.render.cells import Line
+from sketchscape_tui.render.text import printable, to_ascii
+from sketchscape_tui.terminal.capabilities import TerminalCapabilities
+
+
+class LineWidget(Widget):
+    """Subclasses implement `draw`. Their screen redraws them after each key and click."""
+
+    app = getters.app(AppContext)
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._lines: list[Line] = []
+        self._strips: list[Strip] = []
+        self._drawn_for: tuple[Size, TerminalCapabilities] | None = None
+
+    @property
+    def terminal(self) -> TerminalCapabilities:
+        return self.app.terminal
+
+    @property
+    def theme(self) -> TextStyles:
+        return text_styles(self.terminal)
+
+    @property
+    def is_focused(self) -> bool:
+        """Unlike `has_focus`, it does not wait for a message to say so."""
+        return self.screen.focused is self
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        raise NotImplementedError
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def redraw(self) -> None:
+        width, height = size = self.size
+        if width < 3 or not height:
+            return
+        lines = self.draw(width, height)[:height]
+        lines += [[]] * (height - len(lines))
+        if self._drawn_for != (size, self.terminal):
+            self._drawn_for = (size, self.terminal)
+            self._lines, self._strips = lines, [self._strip(line, width) for line in lines]
+            self.refresh()
+            return
+        for y, (old, new) in enumerate(zip(self._lines, lines, strict=True)):
+            if old != new:
+                before, self._strips[y] = self._strips[y], self._strip(new, width)
+                self.refresh(Region(0, y, _changed_width(before, self._strips[y]), 1))
+        self._lines = lines
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # The lines already suit the terminal, so Textual's styling and filters are passed by.
+        strips = self._strips[crop.y : crop.bottom]
+        if strips and (crop.x or crop.width != strips[0].cell_length):
+            strips = [strip.crop_extend(crop.x, crop.right, self.theme.text) for strip in strips]
+        return strips + [Strip.blank(crop.width, self.theme.text)] * (crop.height - len(strips))
+
+    def _strip(self, line: Line, width: int) -> Strip:
+        if self.terminal.ascii_only:
+            line = [Segment(to_ascii(text), style) for text, style, _ in line]
+        return Strip(line).adjust_cell_length(width, self.theme.text)
+
+
+class Drawn(LineWidget):
+    """A `LineWidget` whose screen does the drawing."""
+
+    def __init__(self, draw: Callable[[int, int], list[Line]], id: str) -> None:
+        super().__init__(id)
+        self._draw = draw
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        return self._draw(width, height)
+
+
+class Panel(LineWidget):
+    """A `LineWidget` that can put a frame round its lines."""
+
+    def framed(self, body: Sequence[Line], title: Line, subtitle: Line) -> list[Line]:
+        """The body's lines must be two columns narrower than the widget."""
+        box = "┏┓┗┛━┃" if self.is_focused else "╭╮╰╯─│"
+        style = self.theme.focus if self.is_focused else self.theme.frame
+        side = Segment(box[5], style)
+
+        def edge(corners: str, words: Line) -> Line:
+            room = max(0, self.size.width - 6)
+            length = min(room, Segment.get_line_length(words))
+            if not length:
+                return [Segment(corners[0] + box[4] * (self.size.width - 2) + corners[1], style)]
+            return [
+                Segment(f"{corners[0]}{box[4]} ", style),
+                *Segment.adjust_line_length(words, length),
+                Segment(f" {box[4] * (room - length + 1)}{corners[1]}", style),
+            ]
+
+        return [
+            edge(box[:2], title),
+            *([side, *line, side] for line in body),
+            edge(box[2:4], subtitle),
+        ]
+
+    def centred(self, text: str, is_error: bool = False) -> list[Line]:
+        """A message, wrapped and in the middle of the frame. It may hold users' text."""
+        width, height = self.size
+        style = self.theme.error if is_error else self.theme.muted
+        rows = Text(printable(text)).wrap(self.app.console, max(2, width - 4), justify="center")
+        above: list[Line] = [[]] * ((height - 2 - len(rows)) // 2)
+        return above + [[Segment(f" {row.plain}", style)] for row in rows]
+
+    def padded(self, lines: Sequence[Line]) -> list[Line]:
+        """Cut or fill lines to the inside of the frame."""
+        width, height = self.size
+        rows = zip_longest(lines[: height - 2], range(height - 2))
+        return [
+            Segment.adjust_line_length(line or [], width - 2, self.theme.text) for line, _ in rows
+        ]
+
+
+def _changed_width(old: Strip, new: Strip) -> int:
+    """The width of a row, less what is the same at its right-hand end."""
+    width = new.cell_length
+    for before, after in zip(reversed(old), reversed(new), strict=False):
+        if before != after:
+            break
+        width -= after.cell_length
+    return max(1, width)

@@ -1,0 +1,196 @@
+"""Searching in a thread, always for the latest query."""
+
+import asyncio
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
+
+from textual.dom import DOMNode
+
+from sketchscape import Library
+from sketchscape.errors import SketchscapeError
+from sketchscape.results import Match
+from sketchscape.sketching.brushes import Brush, Label, Vocabulary
+from sketchscape.sketching.filters import Filters
+from sketchscape.sketching.query import Query
+from sketchscape_tui.app.workers.threads import in_thread, start
+
+_FIRST_BURSTS = 30
+_PAUSE = 0.05
+"""Seconds without a change before searching: longer than the gap in a held key's repeats."""
+_LEAST_PATIENCE, _MOST_PATIENCE = 0.3, 1.5
+"""Seconds after which an unfinished stroke is searched for anyway: more, the slower a search is."""
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    """The answer to a query."""
+
+    query: Query
+    library: Library | None = None
+    """None if it could not be opened."""
+    vocabulary: Vocabulary | None = None
+    bursts: Sequence[Sequence[Match]] = ()
+    is_complete: bool = True
+    """Whether the ranking ends here."""
+    passing: int = 0
+    """How many photos pass the filters."""
+    total: int = 0
+    error: str = ""
+    """Why there is no ranking."""
+
+
+class Pin(NamedTuple):
+    """A photo that stays in the results, at this place, even if it no longer ranks there."""
+
+    match: Match
+    place: int
+
+
+class Searcher:
+    """Runs one search at a time, and calls back in the app's thread with its `Results`."""
+
+    def __init__(
+        self, owner: DOMNode, library: Callable[[], Library], on_results: Callable[[Results], None]
+    ) -> None:
+        self.prepare: Callable[[Results], None] = lambda _: None
+        """Is given the results first, in the search's thread, to get their pictures ready."""
+        self._owner = owner
+        self._library = library
+        self._on_results = on_results
+        self._query: Query | None = None
+        self._wanted = _FIRST_BURSTS
+        self._pin: Pin | None = None
+        self._requests = 0
+        self._is_running = False
+        self._settled = asyncio.Event()
+        self._patience = 0.0
+        self._seen: tuple[Library, int] | None = None
+        self._counts: dict[Filters, int] = {}
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the results answer all that the user has asked. An index run does not count."""
+        return self._settled.is_set()
+
+    async def settled(self) -> None:
+        await self._settled.wait()
+
+    def search(self, query: Query) -> None:
+        """Search for a query, unless it is the one before."""
+        if query != self._query:
+            self._query, self._wanted, self._pin = query, _FIRST_BURSTS, None
+            self._request()
+
+    def extend(self, bursts: int) -> None:
+        """Make the ranking at least this long."""
+        if bursts > self._wanted:
+            self._wanted = 2 * bursts
+            self._request()
+
+    def repeat(self, pin: Pin | None = None) -> None:
+        """Search again, after the user has changed the library."""
+        self._pin = pin
+        self._request()
+
+    def follow_library(self) -> None:
+        """Search again if the library has changed, in this process or another."""
+        if self._query is not None and not self._is_running:
+            self._is_running = True
+            start(self._owner, partial(self._run, only_if_changed=True), "searcher")
+
+    def _request(self) -> None:
+        self._requests += 1
+        self._settled.clear()
+        if self._query is not None and not self._is_running:
+            self._is_running = True
+            start(self._owner, self._run, "searcher")
+
+    async def _run(self, only_if_changed: bool = False) -> None:
+        must_search = not only_if_changed or await in_thread(self._has_library_changed)
+        while must_search or not self.is_settled:
+            must_search = False
+            has_paused = await self._pause()
+            assert self._query is not None
+            request, began = self._requests, time.monotonic()
+            results = await in_thread(partial(self._answer, self._query, self._wanted, self._pin))
+            self._patience = min(_LEAST_PATIENCE + 8 * (time.monotonic() - began), _MOST_PATIENCE)
+            if request == self._requests or not has_paused:
+                self._on_results(results)
+            if request == self._requests:  # the callback may have asked for more
+                self._settled.set()
+        self._is_running = False
+
+    async def _pause(self) -> bool:
+        """Wait for a pause in the keys, which leaves the processor and a slow link free to echo."""
+        deadline = time.monotonic() + self._patience
+        while time.monotonic() < deadline:
+            request = self._requests
+            await asyncio.sleep(_PAUSE)
+            if request == self._requests:
+                return True
+        return False
+
+    def _has_library_changed(self) -> bool:
+        with suppress(SketchscapeError):  # the next search will say what is wrong
+            library = self._library()
+            return self._seen != (library, library.revision)
+        return False
+
+    def _answer(self, query: Query, wanted: int, pin: Pin | None) -> Results:
+        results = Results(query)
+        try:
+            library = self._library()
+            if self._seen != (now := (library, library.revision)):
+                self._seen, self._counts = now, {}
+            vocabulary = library.vocabulary
+            results = Results(
+                query,
+                library,
+                vocabulary,
+                passing=self._count(library, query.filters),
+                total=self._count(library, Filters()),
+            )
+            bursts, is_complete = _rank(library, _known_part(query, vocabulary), wanted)
+            if pin:
+                _insert(pin, bursts, library)
+            results = replace(results, bursts=bursts, is_complete=is_complete)
+            self.prepare(results)
+        except SketchscapeError as error:
+            return replace(results, error=str(error))
+        return results
+
+    def _count(self, library: Library, filters: Filters) -> int:
+        """Counting takes too long to do at every stroke."""
+        if filters not in self._counts:
+            self._counts[filters] = library.count(filters)
+        return self._counts[filters]
+
+
+def _known_part(query: Query, vocabulary: Vocabulary) -> Query:
+    """Leave out the taught labels that the library no longer has."""
+
+    def known(brush: Brush) -> Brush | None:
+        return None if isinstance(brush, Label) and brush not in vocabulary else brush
+
+    return replace(query, sketch=query.sketch.repainted(known, vocabulary))
+
+
+def _rank(library: Library, query: Query, wanted: int) -> tuple[list[list[Match]], bool]:
+    """At least that many bursts, however long they are, and whether there are no more."""
+    top = 2 * wanted
+    while True:
+        matches = library.search(query, top)
+        bursts = library.fold(matches)
+        if len(matches) < top or len(bursts) >= wanted:
+            return bursts, len(matches) < top
+        top *= 4
+
+
+def _insert(pin: Pin, bursts: list[list[Match]], library: Library) -> None:
+    if not any(match.path == pin.match.path for burst in bursts for match in burst):
+        with suppress(SketchscapeError):  # it has left the library
+            bursts.insert(pin.place, [Match(library.photo(pin.match.path), pin.match.score)])
