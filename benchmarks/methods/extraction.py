@@ -12,7 +12,8 @@ from benchmarks.methods.study import Study
 from sketchscape.grids import CELLS, PATCHES, UNPAINTED, Bytes, Floats, stretch
 from sketchscape.labelling import DEFAULT_LABELLER, MODELS
 from sketchscape.labelling.features import NAMES
-from sketchscape.sketching.labels import BUILT_IN, Label
+from sketchscape.sketching.brushes import Label
+from sketchscape.sketching.labels import BUILT_IN
 from sketchscape.teaching.extraction import (
     CLUSTERS,
     Extraction,

@@ -6,7 +6,8 @@ import numpy as np
 
 from sketchscape.grids import Bytes, Floats, Mask
 from sketchscape.search.exact import similarity
-from sketchscape.sketching.labels import BUILT_IN, Label
+from sketchscape.sketching.brushes import Label
+from sketchscape.sketching.labels import BUILT_IN
 from sketchscape.sketching.sketch import Sketch
 
 Example = tuple[Sketch, int]

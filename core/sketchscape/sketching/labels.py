@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sketchscape.sketching.brushes import Label, Vocabulary, canonical_name  # noqa: F401
+from sketchscape.sketching.brushes import Label, Vocabulary
 
 LABELS = (
     Label("blue-sky", 0, "u", "#5fafff"),
@@ -58,9 +58,6 @@ BUILT_IN = Vocabulary(
     LABELS + FAMILIES,
     synonyms={word: name for name, words in _SYNONYMS.items() for word in words.split()},
 )
-
-FIRST_TAUGHT_CODE = len(LABELS + FAMILIES)
-"""A library numbers its taught labels from here."""
 
 MEMBERSHIP = np.array(
     [[label.code in brush.members for label in LABELS] for brush in LABELS + FAMILIES], np.uint16

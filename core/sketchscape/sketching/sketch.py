@@ -1,8 +1,8 @@
 """A sketch: what the user remembers to be where."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import InitVar, dataclass, field
-from typing import Any, Self
+from dataclasses import dataclass, field
+from typing import Self
 
 import numpy as np
 
@@ -33,12 +33,8 @@ class Sketch:
     colours: Bytes = field(default_factory=blank_grid)
     legend: Vocabulary = BUILT_IN
     """The brush that each code in `labels` stands for."""
-    vocabulary: InitVar[Any] = None
 
-    def __post_init__(self, vocabulary: Any) -> None:
-        if self.legend is BUILT_IN and vocabulary:
-            object.__setattr__(self, "legend", vocabulary)
-        object.__setattr__(self, "vocabulary", self.legend)
+    def __post_init__(self) -> None:
         for layer, table in (("labels", self.legend), ("colours", COLOURS)):
             grid = np.asarray(getattr(self, layer))
             codes = [UNPAINTED, *(brush.code for brush in table)]

@@ -17,13 +17,14 @@ from sketchscape.sketching.brushes import (
     canonical_name,
 )
 from sketchscape.sketching.colours import COLOURS
-from sketchscape.sketching.labels import BUILT_IN, FIRST_TAUGHT_CODE
+from sketchscape.sketching.labels import BUILT_IN, FAMILIES, LABELS
 from sketchscape.sketching.layout import parse_layout
 from sketchscape.sketching.sketch import blank_grid
 from sketchscape.storage import embeddings, finds, last_query, lessons
 from sketchscape.storage.database import Database
 
 LONGEST_NAME = 40
+_FIRST_CODE = len(LABELS + FAMILIES)
 _SEPARATORS = "/,;=#@"
 
 
@@ -62,7 +63,7 @@ def new_label(name: str, vocabulary: Vocabulary) -> TaughtLabel:
     name = _free_name(name, vocabulary)
     codes = {brush.code for brush in vocabulary}
     for slot, glyph in enumerate(GLYPHS):
-        if (code := FIRST_TAUGHT_CODE + slot) not in codes:
+        if (code := _FIRST_CODE + slot) not in codes:
             colour = SWATCHES[slot % len(SWATCHES)]
             return TaughtLabel(name, code, glyph, colour, serial=secrets.randbits(63))
     raise LibraryError(f"a library holds at most {len(GLYPHS)} taught labels")
