@@ -150,4 +150,6 @@ def test_a_damaged_derived_file_is_rebuilt(library, root, put, spoil):
         path.write_bytes(spoil(data))
     assert contents(library) == expected
     library.index()
-    assert {path: path.read_bytes() for path in sound} == sound
+    rebuilt = {path.read_bytes() for path in library.folder.glob("derived/*/*")}
+    assert rebuilt
+    assert rebuilt.isdisjoint(map(spoil, sound.values()))

@@ -1,6 +1,8 @@
 import os
 import shutil
+import sqlite3
 import threading
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -256,3 +258,30 @@ def test_a_file_dated_before_1970_is_indexed(library, root):
     Image.new("RGB", (1, 1)).save(root / "a.png")
     os.utime(root / "a.png", (-2e9, -2e9))
     assert library.index(root, jobs=1) == IndexReport(labelled=1)
+
+
+def test_the_same_inode_on_another_disk_is_no_move(library, root, put):
+    put("a.jpg")
+    library.index(root)
+    backup = shutil.copytree(root, root.parent / "backup")
+    shutil.rmtree(root)
+    with closing(sqlite3.connect(library.folder / "library.db")) as db, db:
+        db.execute("UPDATE files SET inode = ?", [(backup / "a.jpg").stat().st_ino])
+    library.index(backup)
+    assert [(f.photos, f.offline) for f in library.status().folders] == [(1, 0), (1, 1)]
+
+
+def test_a_folder_that_moves_into_another_indexed_one_is_followed(library, root, put, found):
+    put("a.jpg", "../card/b.jpg", "../card/sub/c.jpg")
+    library.index(root, card := root.parent / "card")
+    os.renames(card, new := root / "2019/trip")
+    assert library.index() == IndexReport(unchanged=1, updated=2, moved=[(card, new)])
+    assert found() == ["2019/trip/b.jpg", "2019/trip/sub/c.jpg", "a.jpg"]
+
+
+def test_a_deleted_copy_is_not_listed_beside_the_one_that_is_there(library, root, put, found):
+    put("a.jpg", "b.jpg")
+    library.index(root, new := shutil.copytree(root, root.parent / "new"))
+    shutil.rmtree(root)
+    assert found() == ["../new/a.jpg", "../new/b.jpg"]
+    assert library.index(new) == IndexReport(unchanged=2)

@@ -110,3 +110,30 @@ def test_a_search_sees_photos_as_they_come_and_a_second_run_waits(empty, root, p
         second.join()
         assert (seen, found(other)) == (["a.jpg"], ["a.jpg", "b.jpg", "c.jpg"])
     assert reports == [IndexReport(unchanged=3)]
+
+
+@pytest.mark.parametrize("name", ["hang.jpg", "crash.jpg"])
+def test_a_decoder_that_fails_while_relabelling_drops_no_photo(
+    library, root, put, found, request, monkeypatch, name
+):
+    put(name)
+    library.index(root)
+    request.getfixturevalue("faulty_decoder")
+    monkeypatch.setattr("sketchscape.indexing.pool.HANG_SECONDS", 3)
+    report = library.index(labeller="perceptron", relabel=True, jobs=1)
+    assert (len(report.problems), report.removed, found()) == (1, 0, [name])
+    monkeypatch.undo()
+    assert library.index(jobs=1) == IndexReport(labelled=1)
+
+
+def test_a_run_at_low_priority_lowers_only_its_workers(empty, root, put):
+    put("a.jpg")
+    process = psutil.Process()
+    own, others, priorities = process.nice(), process.children(), set()
+
+    def look(progress):
+        if progress == Progress("labelling", 1, 1):
+            priorities.update(one.nice() for one in process.children() if one not in others)
+
+    empty.index(root, labeller="histogram", low_priority=True, on_progress=look)
+    assert (priorities, process.nice()) == ({19}, own)

@@ -1,0 +1,191 @@
+"""What the user removed or excluded stays out, and nothing else is taken for it."""
+
+import os
+import shutil
+import unicodedata
+
+import pytest
+
+from sketchscape import IndexReport
+
+PUBLIC = ["2019/a.jpg", "b.jpg"]
+PRIVATE = ["2019/Private/c.jpg", "2019/Private/deep/d.jpg"]
+
+
+@pytest.fixture(params=["removed", "by name", "by path"])
+def private(request, library, root, put):
+    """A folder that was kept out in one of the three ways."""
+    put(*PUBLIC, *PRIVATE)
+    folder = root / "2019/Private"
+    if request.param == "removed":
+        library.index(root)
+        library.remove_folder(folder)
+    else:
+        library.index(root, exclude="2019/Private" if request.param == "by name" else str(folder))
+    return folder
+
+
+@pytest.fixture
+def names(library):
+    return lambda: sorted({match.path.name for match in library.newest(1000)})
+
+
+def copy_and_delete(old, new):
+    """A move to another disk, which keeps no inode and here no time either."""
+    shutil.copytree(old, new, copy_function=shutil.copyfile)
+    shutil.rmtree(old)
+
+
+@pytest.mark.parametrize("move", [os.rename, copy_and_delete])
+def test_it_stays_out_when_it_and_its_parent_are_renamed(library, root, private, names, move):
+    move(root / "2019", root / "Trips")
+    move(root / "Trips/Private", secret := root / "Trips/Secret")
+    assert library.index().hidden == [secret]
+    assert names() == ["a.jpg", "b.jpg"]
+    move(secret, root / "Again")
+    assert library.index().hidden == [root / "Again"]
+    assert library.index() == IndexReport(unchanged=2)
+
+
+@pytest.mark.parametrize("move", [os.rename, copy_and_delete, shutil.copytree])
+def test_it_stays_out_when_the_tree_is_moved_or_copied(library, root, private, names, move):
+    (disk := root.parent / "disk").mkdir()
+    move(root, disk / "Pictures")
+    library.index(disk)
+    assert names() == ["a.jpg", "b.jpg"]
+
+
+def test_no_link_brings_it_back(library, root, private, names):
+    (other := root.parent / "other").mkdir()
+    for place in root, other:
+        (place / "0-folder").symlink_to(private)
+        (place / "0-inside").symlink_to(private / "deep")
+        (place / "0-file.jpg").symlink_to(private / "c.jpg")
+    library.index(root, other)
+    assert names() == ["a.jpg", "b.jpg"]
+
+
+def test_prune_keeps_it_out_of_a_disk_that_comes_back(library, root, private, names):
+    away = root.rename(root.parent / "away")
+    library.prune()
+    assert library.status().folders == ()
+    library.index(away.rename(root))
+    assert names() == ["a.jpg", "b.jpg"]
+    assert library.status().folders[0].excludes
+
+
+@pytest.mark.parametrize("way", ["naming it", "clearing"])
+def test_a_renamed_one_can_be_brought_back(library, root, private, names, way):
+    secret = private.rename(private.with_name("Secret"))
+    library.index()
+    library.index(secret) if way == "naming it" else library.index(root, clear_excludes=True)
+    library.index()
+    assert names() == ["a.jpg", "b.jpg", "c.jpg", "d.jpg"]
+
+
+def test_photos_taken_out_of_it_are_indexed(library, root, private, found):
+    (root / "Chosen").mkdir()
+    (private / "c.jpg").rename(root / "Chosen/c.jpg")
+    (private / "deep").rename(root / "Chosen/deep")
+    library.index()
+    assert found() == ["2019/a.jpg", "Chosen/c.jpg", "Chosen/deep/d.jpg", "b.jpg"]
+
+
+def test_the_heir_of_its_inode_is_indexed(library, root, put, found):
+    put("Private/a.jpg", "b.jpg")
+    library.index(root, exclude="Private")
+    (root / "Private/a.jpg").unlink()
+    (root / "Private").rename(root / "Import")
+    put("Import/a.jpg")
+    library.index()
+    assert found() == ["Import/a.jpg", "b.jpg"]
+
+
+def test_photos_added_to_it_are_followed_too(library, root, put, found):
+    put("a.jpg")
+    (root / "Private").mkdir()
+    library.index(root, exclude="Private/*")
+    put("Private/b.jpg")
+    library.index()
+    copy_and_delete(root / "Private", root / "Secret")
+    library.index()
+    assert found() == ["a.jpg"]
+
+
+def test_an_excluded_backup_does_not_hide_its_original(library, root, put, found):
+    put("2019/a.jpg", "2019/b.jpg")
+    shutil.copytree(root / "2019", root / "backup/2019")
+    library.index(root, exclude="backup/2019")
+    (root / "old").mkdir()
+    (root / "2019").rename(root / "old/2019")
+    library.index()
+    assert found() == ["old/2019/a.jpg", "old/2019/b.jpg"]
+    shutil.rmtree(root / "backup")
+    (root / "old/2019").rename(root / "trip")
+    library.index()
+    assert found() == ["trip/a.jpg", "trip/b.jpg"]
+
+
+def test_a_folder_behind_a_link_stays_out_under_another_link(library, root, put, found):
+    put("../disk/a.jpg", "../disk/Private/b.jpg")
+    (root / "link").symlink_to("../disk")
+    (root / "another").symlink_to("../disk/Private")
+    library.index(root, exclude=str(root / "link/Private"))
+    (root / "link").rename(root / "renamed")
+    library.index()
+    assert found() == ["renamed/a.jpg"]
+
+
+def test_excluding_a_link_does_not_hide_the_indexed_folder(library, root, put, found):
+    put("2019/a.jpg")
+    (root / "shortcut").symlink_to("2019")
+    library.index(root, exclude="shortcut")
+    (root / "2019").rename(root / "trip")
+    library.index()
+    assert found() == ["trip/a.jpg"]
+
+
+def test_a_removed_top_folder_comes_back_by_name_but_not_by_a_link(library, root, put, found):
+    put("a.jpg", "../card/b.jpg")
+    (root / "link").symlink_to(card := root.parent / "card")
+    library.index(root, card)
+    library.remove_folder(card)
+    library.index()
+    assert found() == ["a.jpg"]
+    library.index(card)
+    assert found() == ["../card/b.jpg", "a.jpg"]
+
+
+@pytest.mark.parametrize("move", [os.rename, shutil.copytree])
+def test_excluded_files_stay_out_of_a_moved_tree(library, root, put, names, move):
+    put("a.jpg", "b.png", "sub/c.jpg")
+    library.index(root, exclude=["*.png", str(root / "sub/c.jpg")])
+    move(root, new := root.parent / "new [1]")
+    library.index(new)
+    assert names() == ["a.jpg"]
+
+
+@pytest.mark.parametrize(("stored", "typed"), [("NFD", "NFC"), ("NFC", "NFD")])
+def test_an_accent_is_the_same_in_either_form(library, root, put, found, stored, typed):
+    names = ["Privé", "Été", "Noël"]
+    put("a.jpg", *(unicodedata.normalize(stored, f"{name}/b.jpg") for name in names))
+    first, second, third = (unicodedata.normalize(typed, name) for name in names)
+    library.index(root, exclude=[first, str(root / second)])
+    assert library.remove_folder(root / third).photos == 1
+    library.index()
+    assert found() == ["a.jpg"]
+
+
+@pytest.mark.parametrize("cwd", ["..", ".", "2019", "x"])
+def test_a_relative_exclude_means_the_same_anywhere(library, root, put, found, monkeypatch, cwd):
+    put("a.jpg", "2019/rejects/b.jpg", "x/2019/rejects/c.jpg", "x/rejects/d.jpg")
+    monkeypatch.chdir(root / cwd)
+    library.index(root, exclude="2019/rejects")
+    assert found() == ["a.jpg", "x/rejects/d.jpg"]
+
+
+def test_the_library_keeps_no_name_of_an_excluded_photo(library, root, put):
+    put("a.jpg", "Private/telling-name.jpg")
+    library.index(root, exclude="Private")
+    library.close()
+    assert b"telling" not in (library.folder / "library.db").read_bytes()

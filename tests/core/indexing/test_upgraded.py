@@ -1,0 +1,56 @@
+"""What the first refresh does for a library of format 1."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from sketchscape import Library
+from sketchscape.storage.folders import FileState
+
+FORMAT_1 = Path(__file__).parents[2] / "data/format-1/library"
+WRITTEN_AT = "/tmp/sketchscape-format-1/Pictures"
+
+
+@pytest.fixture
+def upgraded(tmp_path, root, samples_folder):
+    """That library, as if its Pictures folder were the root, and unchanged since it was indexed."""
+    folder = shutil.copytree(FORMAT_1, tmp_path / "old")
+    (root / "2019/Private").mkdir(parents=True)
+    shutil.copy(samples_folder / "giraffe.jpg", root / "2019/Private")
+    shutil.copy(samples_folder / "igloo.jpg", root / "broken.jpg")
+    with closing(sqlite3.connect(folder / "library.db")) as db, db:
+        for (name,) in db.execute("SELECT name FROM files WHERE NOT offline").fetchall():
+            path = Path(shutil.copy(samples_folder / name.decode(), root / "2019"))
+            update = "UPDATE files SET (size, stamp, inode) = (?, ?, ?) WHERE name = ?"
+            db.execute(update, (*FileState.of(path.stat()), name))
+        stamp = FileState.of((root / "broken.jpg").stat()).stamp
+        db.execute("UPDATE problems SET stamp = ? WHERE stamp NOT NULL", [stamp])
+        for column in "folders.path directories.path directories.anchor problems.path".split():
+            table, name = column.split(".")
+            update = f"UPDATE {table} SET {name} = CAST(replace({name}, ?, ?) AS BLOB)"
+            db.execute(update, (WRITTEN_AT, str(root)))
+        update = "UPDATE folders SET excludes = replace(excludes, ?, ?)"
+        db.execute(update, (WRITTEN_AT, str(root)))
+    with Library(folder) as library:
+        yield library
+
+
+def test_it_gets_new_dates_and_tries_damaged_files_again(upgraded, root):
+    takeout = {"photoTakenTime": {"timestamp": "1000000000"}}
+    (root / "2019/horse.jpg.json").write_text(json.dumps(takeout))
+    report = upgraded.index(jobs=1)
+    assert upgraded.photo(root / "2019/horse.jpg").taken.year == 2001
+    assert upgraded.photo(root / "broken.jpg").width
+    assert (report.labelled + report.updated, report.offline) == (7, 2)
+    assert not upgraded.index().has_changes
+
+
+def test_its_removed_folder_is_followed_from_then_on(upgraded, root):
+    upgraded.index(jobs=1)
+    (root / "2019").rename(root / "Trips")
+    assert upgraded.index(jobs=1).hidden == [root / "Trips/Private"]
+    assert "giraffe.jpg" not in {match.path.name for match in upgraded.newest()}
