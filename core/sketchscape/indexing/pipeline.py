@@ -13,7 +13,8 @@ from sketchscape.indexing.fingerprints import content_hash, fingerprint_of
 from sketchscape.indexing.pool import Pool
 from sketchscape.indexing.tasks import Description, Models
 from sketchscape.indexing.worker import Failure
-from sketchscape.pictures.details import combine, file_time
+from sketchscape.pictures.dates import file_time
+from sketchscape.pictures.details import combine
 from sketchscape.pictures.places import place_of
 from sketchscape.storage import folders
 from sketchscape.storage.database import Database

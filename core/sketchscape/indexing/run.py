@@ -286,20 +286,3 @@ class _Run:
         finally:
             if batch:
                 commit()
-
-
-class Run:  # TEMPORARY: until library.py and teaching call `index`
-    def __init__(self, database, jobs=None, on_progress=None, stop=None):  # type: ignore[no-untyped-def]
-        self.database, self.options = (
-            database,
-            {"jobs": jobs, "on_progress": on_progress, "stop": stop},
-        )
-
-    def index(self, named, labeller, relabel=False, exclude=(), clear=False):  # type: ignore[no-untyped-def]
-        more = {
-            "labeller": labeller,
-            "relabel": relabel,
-            "exclude": exclude,
-            "clear_excludes": clear,
-        }
-        return index(self.database, named, IndexOptions(**self.options, **more))

@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from typing import TypeAlias
 
@@ -28,6 +28,9 @@ _GATHER_MS = 10_000
 """or for this long at most."""
 _LOOK_MS = 2000
 """How often to look for disks that were unplugged or have come back."""
+_POLL_RATIO = 10
+"""A poll is followed by a pause so many times as long."""
+_LONGEST_PAUSE_SECONDS = 60
 _FULL_REFRESH_SECONDS = 15 * 60
 """A network share tells nothing of what other machines change."""
 
@@ -76,26 +79,32 @@ class _Watcher:
 
     def changed_folders(self) -> Generator[set[bytes], None, None]:
         """Give the indexed folders that need a refresh, each time that there are any."""
-        watched: dict[bytes, _Identity] = {}
-        due = time.monotonic() + _FULL_REFRESH_SECONDS
         while not self._stop.is_set():
-            roots = self.roots()
-            before, watched = watched, self._mounts(roots)
-            # These are refreshed once the watch has begun, so that no change falls in between.
-            paths = {
-                path for path in watched if path not in before or watched[path] != before[path]
-            }
-            with closing(self._events([path for path in watched if watched[path]])) as events:
-                for changed in events:
-                    paths |= changed
-                    if time.monotonic() >= due:
-                        paths |= roots
-                        due = time.monotonic() + _FULL_REFRESH_SECONDS
-                    if stale := {root for path in paths if (root := nearest(path, roots))}:
-                        yield stale
-                    paths = set()
-                    if self._mounts(self.roots()) != watched:
-                        break
+            try:
+                yield from self._watch()
+            except (OSError, RuntimeError, UnicodeError):
+                # The system allows no more watches, a folder has just gone, or watchfiles met a
+                # name that is not UTF-8. Until watching works again, the folders are polled.
+                start = time.monotonic()
+                if roots := self.roots():
+                    yield roots
+                pause = min(_POLL_RATIO * (time.monotonic() - start), _LONGEST_PAUSE_SECONDS)
+                self._stop.wait(max(pause, _LOOK_MS / 1000))
+
+    def _watch(self) -> Iterator[set[bytes]]:
+        """Do the same, for as long as the folders and their disks stay as they are."""
+        roots = self.roots()
+        mounts = self._mounts(roots)
+        due = 0.0  # All are refreshed once the watch has begun, so that no change falls in between.
+        with closing(self._events([path for path in mounts if mounts[path]])) as events:
+            for changed in events:
+                stale = {root for path in changed if (root := nearest(path, roots))}
+                if time.monotonic() >= due:
+                    stale, due = roots, time.monotonic() + _FULL_REFRESH_SECONDS
+                if stale:
+                    yield stale
+                if self._mounts(self.roots()) != mounts:
+                    return
 
     def _mounts(self, roots: set[bytes]) -> dict[bytes, _Identity]:
         """The folders, and the mount points and links in them. A watch ends with its disk."""
@@ -104,12 +113,12 @@ class _Watcher:
         return {path: _identity(path) for path in roots | anchors}
 
     def _events(self, paths: list[bytes]) -> Generator[set[bytes], None, None]:
-        """Give the paths that changed, or none every so often. It ends if a path goes missing."""
+        """Give the paths that changed, or none every so often."""
         if not paths:
             while not self._stop.wait(_LOOK_MS / 1000):
                 yield set()
             return
-        batches = watchfiles.watch(
+        for batch in watchfiles.watch(
             *map(os.fsdecode, paths),
             watch_filter=None,
             step=_QUIET_MS,
@@ -118,16 +127,9 @@ class _Watcher:
             yield_on_timeout=True,
             stop_event=self._stop,
             ignore_permission_denied=True,
-        )
-        try:
-            with closing(batches):
-                for batch in batches:
-                    changes = ((change, os.fsencode(path)) for change, path in batch)
-                    yield {path for change, path in changes if self._matters(change, path, paths)}
-        except FileNotFoundError:
-            self._stop.wait(_LOOK_MS / 1000)
-        except (OSError, RuntimeError) as error:
-            raise LibraryError(f"cannot watch the folders: {error}") from error
+        ):
+            changes = ((change, os.fsencode(path)) for change, path in batch)
+            yield {path for change, path in changes if self._matters(change, path, paths)}
 
     def _matters(self, change: watchfiles.Change, path: bytes, watched: list[bytes]) -> bool:
         directory, name = os.path.split(path)

@@ -12,6 +12,12 @@ from sketchscape import Library
 from sketchscape.locations import sample_photos
 
 
+@pytest.fixture(autouse=True)
+def one_worker(monkeypatch):
+    """Starting workers is most of what these tests take."""
+    monkeypatch.setattr("sketchscape.indexing.pool.default_size", lambda **_: 1)
+
+
 @pytest.fixture(scope="session")
 def jpegs():
     """Twelve small real photos."""

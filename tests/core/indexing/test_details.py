@@ -161,7 +161,7 @@ def shoot(root):
         if name.endswith(".jpg"):
             (root / name).write_bytes(jpeg.getvalue())
         else:
-            write_dng(root / name, scene, scene, taken=taken)
+            write_dng(root / name, scene, scene, taken=f"{taken:%Y:%m:%d %H:%M:%S}")
 
     return write
 

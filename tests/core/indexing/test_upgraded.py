@@ -29,7 +29,7 @@ def upgraded(tmp_path, root, samples_folder):
             db.execute(update, (*FileState.of(path.stat()), name))
         stamp = FileState.of((root / "broken.jpg").stat()).stamp
         db.execute("UPDATE problems SET stamp = ? WHERE stamp NOT NULL", [stamp])
-        for column in "folders.path directories.path directories.anchor problems.path".split():
+        for column in ["folders.path", "directories.path", "directories.anchor", "problems.path"]:
             table, name = column.split(".")
             update = f"UPDATE {table} SET {name} = CAST(replace({name}, ?, ?) AS BLOB)"
             db.execute(update, (WRITTEN_AT, str(root)))

@@ -27,7 +27,8 @@ def watching(library, monkeypatch):
         thread = threading.Thread(target=library.watch, args=folders, kwargs=options)
         thread.start()
         try:
-            until(lambda report: not report.has_changes)
+            for _ in range(2):  # The second run shows that the watch has begun.
+                reports.get(timeout=60)
             yield until
         finally:
             stop.set()
@@ -66,6 +67,15 @@ def test_others_may_add_and_remove_folders_meanwhile(library, root, put, found, 
         second.remove_folder(root)
         put("c.jpg", "../other/d.jpg")
         until(lambda _: found() == ["../other/b.jpg", "../other/d.jpg"])
+
+
+def test_a_name_that_is_not_utf8_does_not_end_the_watch(root, put, found, watching):
+    put("a.jpg")
+    with watching(root) as until:
+        put("caf\udce9/b.jpg")
+        until(lambda _: len(found()) == 2)
+        put("c.jpg")
+        until(lambda _: len(found()) == 3)
 
 
 def test_there_must_be_a_folder_to_watch(empty):
