@@ -1,4 +1,4 @@
-"""How fast camera photos are indexed, beside decoding alone and beside rclip.
+"""How fast camera photos are indexed, beside decoding alone, rclip and an earlier release.
 
 Every rate is in photos a second, and is the median of runs that take turns with each other.
 """
@@ -6,10 +6,12 @@ Every rate is in photos a second, and is the median of runs that take turns with
 import argparse
 import json
 import shlex
+import shutil
 import struct
 import subprocess
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from multiprocessing import Pool
 from pathlib import Path
@@ -19,8 +21,9 @@ import pillow_heif
 from PIL import Image
 
 from benchmarks.dng import write_dng
-from benchmarks.index_runs import Run, run_index
+from benchmarks.index_runs import Run, add_sidecar, run_index
 from sketchscape.indexing.pool import default_size
+from sketchscape.labelling import words
 
 _ORIGINALS = 4
 _QUICKLY = {"preset": "ultrafast"}
@@ -49,9 +52,9 @@ def decoding_rate(photos: list[Path], jobs: int) -> float:
         return len(photos) / (time.perf_counter() - start)
 
 
-def index_afresh(folder: Path, jobs: int) -> Run:
+def index_afresh(folder: Path, jobs: int, *options: str, checkout: Path | None = None) -> Run:
     with tempfile.TemporaryDirectory() as library:
-        return run_index(Path(library), folder, "--jobs", str(jobs))
+        return run_index(Path(library), folder, "--jobs", str(jobs), *options, checkout=checkout)
 
 
 def rclip_rate(command: str, folder: Path) -> float:
@@ -80,29 +83,53 @@ def main() -> None:
     parser.add_argument("--jobs", type=int, default=default_size())
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--others", type=int, default=60, help="files of each other format, or 0")
+    parser.add_argument("--words", action="store_true", help="also time `index --words`")
+    parser.add_argument("--baseline", type=Path, help="a checkout of an earlier release")
     options = parser.parse_args()
     photos = sorted(options.folder.iterdir())
+    if options.words:
+        words.install()  # Downloading and converting the model is no part of the rate.
 
-    decoding, runs, rclip = [], [], []
-    for _ in range(options.repeats):
-        decoding.append(decoding_rate(photos, options.jobs))
-        runs.append(index_afresh(options.folder, options.jobs))
-        if options.rclip:
-            rclip.append(rclip_rate(options.rclip, options.folder))
-    rate = len(photos) / median(run.seconds for run in runs)
+    decoding, rclip = [], []
+    runs: defaultdict[str, list[Run]] = defaultdict(list)
+    with tempfile.TemporaryDirectory() as with_sidecars:
+        for photo in photos:
+            add_sidecar(Path(shutil.copy(photo, with_sidecars)))
+        folders = {"plain": options.folder, "sidecars": Path(with_sidecars)}
+        for _ in range(options.repeats):
+            decoding.append(decoding_rate(photos, options.jobs))
+            for name, folder in folders.items():
+                runs[name].append(index_afresh(folder, options.jobs))
+                if options.baseline:
+                    run = index_afresh(folder, options.jobs, checkout=options.baseline)
+                    runs[f"baseline_{name}"].append(run)
+            if options.words:
+                runs["words"].append(index_afresh(options.folder, options.jobs, "--words"))
+            if options.rclip:
+                rclip.append(rclip_rate(options.rclip, options.folder))
+
+    rates = {name: len(photos) / median(run.seconds for run in runs[name]) for name in runs}
     figures: dict[str, object] = {
         "photos": len(photos),
         "jobs": options.jobs,
-        "rate": round(rate, 1),
-        "peak_mb": round(max(run.peak_mb for run in runs)),
         "decoding_rate": round(median(decoding), 1),
-        "share_of_decoding": round(rate / median(decoding), 2),
+        "rclip_rate": median(rclip) if rclip else None,
     }
-    if rclip:
-        figures |= {"rclip_rate": median(rclip), "times_rclip": round(rate / median(rclip), 1)}
+    for name, rate in rates.items():
+        baselines = {
+            "share_of_decoding": median(decoding),
+            "times_rclip": median(rclip) if rclip else None,
+            "times_baseline": rates.get(f"baseline_{name}"),
+        }
+        figures[name] = {
+            "rate": round(rate, 1),
+            "cpu_seconds": round(median(run.cpu_seconds for run in runs[name]), 2),
+            "peak_mb": round(max(run.peak_mb for run in runs[name])),
+            "worker_peak_mb": round(max(run.worker_peak_mb for run in runs[name])),
+        } | {ratio: round(rate / other, 2) for ratio, other in baselines.items() if other}
     for name in _WRITERS if options.others else ():
         figures[name] = other_format(name, photos, options.others, options.jobs)
-    print(json.dumps(figures))
+    print(json.dumps(figures, indent=1))
 
 
 if __name__ == "__main__":

@@ -25,6 +25,7 @@ def prune(
 
     An indexed folder that is not there counts as offline at once, and is forgotten too.
     """
+    database.check()
     if dry_run or not database.path.exists():
         return _prunable(database)[1]
     with exclusive_index_lock(database, on_wait):
@@ -60,6 +61,7 @@ def remove_folder(
 
     If it lies inside an indexed folder it becomes an exclude there, so that it stays out.
     """
+    database.check()
     path, files = _removable(database, folder)
     if not dry_run:
         with exclusive_index_lock(database, on_wait):

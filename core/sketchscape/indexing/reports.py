@@ -68,12 +68,6 @@ class IndexReport:
     words_missing: bool = False
     """Whether words are on, but their model is not installed."""
 
-    @property
-    def has_changes(self) -> bool:
-        """Whether it added, updated or dropped anything."""
-        counts = self.labelled, self.recognised, self.updated, self.embedded, self.removed
-        return any(counts) or bool(self.hidden or self.moved)
-
 
 @dataclass(frozen=True, slots=True)
 class Folder:

@@ -46,7 +46,7 @@ def test_it_gets_new_dates_and_tries_damaged_files_again(upgraded, root):
     assert upgraded.photo(root / "2019/horse.jpg").taken.year == 2001
     assert upgraded.photo(root / "broken.jpg").width
     assert (report.labelled + report.updated, report.offline) == (7, 2)
-    assert not upgraded.index().has_changes
+    assert upgraded.index().unchanged == 7
 
 
 def test_its_removed_folder_is_followed_from_then_on(upgraded, root):
