@@ -11,7 +11,7 @@ from benchmarks.methods.page import Tables, table
 from benchmarks.methods.scenes import Points, Scene, cell_accuracy, joined, label_maps, points_of
 from benchmarks.methods.study import Study
 from sketchscape.grids import UNPAINTED, Bytes
-from sketchscape.sketching.labels import BUILT_IN, LABELS
+from sketchscape.sketching.labels import LABELS, MEMBERSHIP
 from sketchscape.sketching.simulate import simulate_sketch
 from sketchscape.sketching.sketch import Sketch, blank_grid
 from training.backpropagation import train
@@ -41,7 +41,7 @@ def agreed_labels(sketches: Sequence[Sketch]) -> Bytes:
     grids = np.array([sketch.labels for sketch in sketches])
     agreed = blank_grid()
     for label in reversed(LABELS):  # Where a whole family is allowed, its first member stays.
-        brushes = [brush.code for brush in BUILT_IN if label.code in brush.members]
+        brushes = np.flatnonzero(MEMBERSHIP[:, label.code])
         agreed[np.isin(grids, brushes).all(axis=0)] = label.code
     return agreed
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from sketchscape.grids import Bytes, Floats, Mask
 from sketchscape.search.exact import similarity
-from sketchscape.sketching.brushes import Label
-from sketchscape.sketching.labels import BUILT_IN
+from sketchscape.sketching.brushes import Brush
+from sketchscape.sketching.labels import MEMBERSHIP
 from sketchscape.sketching.sketch import Sketch
 
 Example = tuple[Sketch, int]
@@ -19,12 +19,12 @@ class Index:
 
     def __init__(self, grids: Bytes) -> None:
         self._grids = grids
-        self._shown: dict[Label, Mask] = {}
+        self._shown: dict[Brush, Mask] = {}
 
     def scores(self, sketch: Sketch) -> Floats:
         regions = sketch.label_regions()
         for label in regions.keys() - self._shown.keys():
-            alike = [brush.code for brush in BUILT_IN if set(brush.members) & set(label.members)]
+            alike = np.flatnonzero(MEMBERSHIP @ MEMBERSHIP[label.code])
             self._shown[label] = np.isin(self._grids, alike)
         return similarity(regions.values(), [self._shown[label] for label in regions])
 
