@@ -190,6 +190,8 @@ class Library:
         from sketchscape.indexing.run import index
 
         report = index(self._database, folders, options)
+        if report.removed:
+            last_query.erase_removed_patches(self._database)
         if not report.stopped:
             self._teacher.refit_outdated()
             self._snapshots.save()
@@ -208,7 +210,7 @@ class Library:
 
         losses = prune(self._database, dry_run=dry_run, on_wait=on_wait)
         if losses and not dry_run:
-            self._snapshots.save()
+            self._follow_removal()
         return losses
 
     def remove_folder(
@@ -219,8 +221,12 @@ class Library:
 
         removed = remove_folder(self._database, folder, dry_run=dry_run, on_wait=on_wait)
         if not dry_run:
-            self._snapshots.save()
+            self._follow_removal()
         return removed
+
+    def _follow_removal(self) -> None:
+        last_query.erase_removed_patches(self._database)
+        self._snapshots.save()
 
     # Searching
 

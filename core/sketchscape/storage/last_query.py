@@ -6,10 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from sketchscape.errors import SketchscapeError
-from sketchscape.sketching.brushes import Brush, Label, Vocabulary
+from sketchscape.sketching.brushes import Brush, Label, Patch, Vocabulary
 from sketchscape.sketching.labels import BUILT_IN
 from sketchscape.sketching.query import Query
 from sketchscape.sketching.text import format_query, read_query
+from sketchscape.storage.database import Database
+from sketchscape.storage.lessons import find_photo
 from sketchscape.textfiles import write_text
 
 _NAME = "last.sketch"
@@ -35,6 +37,17 @@ def follow_rename(folder: Path, old: Label, new: Label) -> None:
     query = _read(folder)
     if old in query.sketch.label_regions():
         keep(folder, _repainted(query, lambda brush: new if brush == old else brush, BUILT_IN))
+
+
+def erase_removed_patches(database: Database) -> None:
+    """A patch holds a small copy of part of its photo, which must not outlast the photo."""
+    query = _read(database.folder)
+    patches = [brush for brush in query.sketch.label_regions() if isinstance(brush, Patch)]
+    with database.reading() as db:
+        gone = [patch for patch in patches if not find_photo(db, patch.picture_key)]
+    if gone:
+        rest = _repainted(query, lambda brush: None if brush in gone else brush, BUILT_IN)
+        keep(database.folder, rest)
 
 
 def _read(folder: Path) -> Query:

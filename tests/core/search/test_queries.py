@@ -141,3 +141,11 @@ def test_a_find_with_a_patch_is_remembered(own_samples, pyramid, photo):
     [best] = own_samples.search(sketch, 1)
     assert (best.path.stem, best.remembered) == ("horse", True)
     assert own_samples.forget(photo("horse"), sketch) == 1
+
+
+def test_the_last_sketch_keeps_no_patch_of_a_removed_photo(own_samples, pyramid, samples_folder):
+    sky = (BUILT_IN.named("sky"), np.eye(64, dtype=bool))
+    own_samples.keep_last_query(Query(Sketch.of([(pyramid, EVERYWHERE), sky])))
+    assert pyramid in own_samples.last_query().sketch.label_regions()
+    own_samples.remove_folder(samples_folder)
+    assert own_samples.last_query().sketch == Sketch.of([sky])
