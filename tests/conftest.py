@@ -30,8 +30,10 @@ def private_home(tmp_path_factory):
             patch.delenv(name, raising=False)
         # No model is installed, and none can be downloaded or found in a Hugging Face cache.
         patch.setenv(MODELS_VARIABLE, str(tmp_path_factory.mktemp("models")))
-        patch.setenv("HF_HUB_OFFLINE", "1")
-        patch.setenv("HF_HUB_CACHE", str(tmp_path_factory.mktemp("hub")))
+        offline = {"HF_HUB_OFFLINE": True, "HF_HUB_CACHE": str(tmp_path_factory.mktemp("hub"))}
+        for name, value in offline.items():
+            patch.setenv(name, str(value))
+            patch.setattr(f"huggingface_hub.constants.{name}", value)  # Read once, on import.
         yield
 
 

@@ -29,7 +29,8 @@ class Checkpoint:
         self._path = path
         self._on_read = on_read
         with safe_open(path, "numpy") as file:
-            self.shapes = {name: file.get_slice(name).get_shape() for name in file.offset_keys()}
+            names = file.keys()
+            self.shapes = {name: file.get_slice(name).get_shape() for name in names}
 
     def tensor(self, name: str, rows: slice = slice(None)) -> Floats:
         start, stop, _ = rows.indices(self.shapes[name][0])

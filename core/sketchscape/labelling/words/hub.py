@@ -38,7 +38,8 @@ CHECKPOINT = PublishedFile(
     1_500_800_904,
     "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b",
 )
-DOWNLOAD_BYTES = TOKENIZER.size + CHECKPOINT.size
+FILES = (TOKENIZER, CHECKPOINT)
+DOWNLOAD_BYTES = sum(file.size for file in FILES)
 
 
 def find_in_cache(file: PublishedFile) -> Path | None:
@@ -49,18 +50,18 @@ def find_in_cache(file: PublishedFile) -> Path | None:
     return Path(path) if isinstance(path, str) and file.matches(Path(path)) else None
 
 
-def download(file: PublishedFile, path: Path, on_progress: Callable[[int], None]) -> None:
-    """Complete the file at `path`, telling `on_progress` how many of its bytes are there.
+def download(file: PublishedFile, path: Path, on_size: Callable[[int], None]) -> None:
+    """Complete the file at `path`, telling `on_size` how many of its bytes are there.
 
     `hf_hub_download` would throw an interrupted download away, and this carries on from it.
     """
-    with path.open("ab") as partial:
-        on_progress(partial.tell())
-        if partial.tell() < file.size:
-            with closing(_chunks(file, partial.tell())) as chunks:
+    with path.open("ab") as saved:
+        on_size(saved.tell())
+        if saved.tell() < file.size:
+            with closing(_chunks(file, saved.tell())) as chunks:
                 for chunk in chunks:
-                    partial.write(chunk)
-                    on_progress(partial.tell())
+                    saved.write(chunk)
+                    on_size(saved.tell())
     if not file.matches(path):
         path.unlink()
         raise ModelError(f"{file.name} was damaged in the download; try again to fetch it anew")
@@ -74,9 +75,10 @@ def _chunks(file: PublishedFile, start: int) -> Generator[bytes, None, None]:
         raise ModelError(f"cannot download the words model, as HF_HUB_OFFLINE is set; {_ADVICE}")
     url = hf_hub_url(REPOSITORY, file.name, revision=REVISION)
     headers = {"Range": f"bytes={start}-", "Accept-Encoding": "identity"}
+    timeout = max(_TIMEOUT_SECONDS, constants.HF_HUB_DOWNLOAD_TIMEOUT)
     position = None
     try:
-        with get_session().stream("GET", url, headers=headers, timeout=_TIMEOUT_SECONDS) as reply:
+        with get_session().stream("GET", url, headers=headers, timeout=timeout) as reply:
             if not reply.is_success:
                 raise ConnectionError(f"HTTP {reply.status_code} {reply.reason_phrase}")
             # A proxy may ignore the range, and send the whole file.

@@ -5,6 +5,7 @@ import shutil
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from sketchscape.labelling.words import files, hub
 from sketchscape.labelling.words.files import ModelError
 
-INSTALLED_BYTES = 392_000_000
+INSTALLED_BYTES = 393_000_000
 
 Progress = Callable[[str, int, int], None]
 """Takes the stage (waiting, downloading, converting or copying), bytes done and bytes in all."""
@@ -91,53 +92,52 @@ def _exclusive(models: Path, report: Progress) -> Iterator[None]:
 def _install(source: Path | None, folder: Path, report: Progress) -> None:
     models = folder.parent
     staging = models / f"{files.FOLDER_PREFIX}unfinished"
+    downloads = models / f"{files.FOLDER_PREFIX}download"
     shutil.rmtree(staging, ignore_errors=True)
     staging.mkdir()
     try:
         if source is None:
-            _convert(*_download(models / f"{files.FOLDER_PREFIX}download", report), staging, report)
+            tokenizer, checkpoint = _download(downloads, report)
+            _convert(tokenizer, checkpoint, staging, report)
         elif (source / hub.CHECKPOINT.name).exists():
-            _convert(*_published_files(source), staging, report)
+            tokenizer, checkpoint = (_verified(file, source) for file in hub.FILES)
+            _convert(tokenizer, checkpoint, staging, report)
         else:
             _copy(source, staging, report)
-        if folder.exists():
-            shutil.rmtree(folder)
+        # Only what this module made: the user may keep other models here, under like names.
+        versions = models.glob(files.FOLDER_PREFIX + "[0-9a-f]" * len(files.version()))
+        for replaced in (downloads, *versions):
+            shutil.rmtree(replaced, ignore_errors=True)
         staging.rename(folder)
     finally:
         shutil.rmtree(staging, ignore_errors=True)
-    # The download, and what earlier versions converted. A source is the user's own.
-    for other in models.glob(f"{files.FOLDER_PREFIX}*/"):
-        if other != folder and not (source and source.resolve().is_relative_to(other.resolve())):
-            shutil.rmtree(other, ignore_errors=True)
 
 
 def _download(downloads: Path, report: Progress) -> list[Path]:
-    published = (hub.TOKENIZER, hub.CHECKPOINT)
-    total = sum(file.size for file in published)
+    """The paths of the published files, of which only the missing bytes are fetched."""
+    total = sum(file.size for file in hub.FILES)
     report("downloading", 0, total)
-    cached = {file: hub.find_in_cache(file) for file in published}
-    missing = {file: downloads / file.name for file in published if not cached[file]}
+    paths = {file: hub.find_in_cache(file) or downloads / file.name for file in hub.FILES}
+    present = {file: path.stat().st_size if path.exists() else 0 for file, path in paths.items()}
+    _require_space(downloads.parent, total - sum(present.values()) + INSTALLED_BYTES)
+
+    def on_size(file: hub.PublishedFile, size: int) -> None:
+        present[file] = size
+        report("downloading", sum(present.values()), total)
+
     downloads.mkdir(exist_ok=True)
-    fetched = sum(path.stat().st_size for path in missing.values() if path.exists())
-    _require_space(downloads.parent, sum(file.size for file in missing) - fetched + INSTALLED_BYTES)
-    before = 0
-    for file in published:
-        if file in missing:
-            hub.download(
-                file, missing[file], lambda n, at=before: report("downloading", at + n, total)
-            )
-        before += file.size
-    return [cached[file] or missing[file] for file in published]
+    for file, path in paths.items():
+        if path.parent == downloads:
+            hub.download(file, path, partial(on_size, file))
+    return list(paths.values())
 
 
-def _published_files(source: Path) -> list[Path]:
-    published = (hub.TOKENIZER, hub.CHECKPOINT)
-    for file in published:
-        path = source / file.name
-        if not file.matches(path):
-            fault = "is damaged or is another model's" if path.exists() else "is missing"
-            raise ModelError(f"{path} {fault}; fetch it from {hub.REPOSITORY}")
-    return [source / file.name for file in published]
+def _verified(file: hub.PublishedFile, source: Path) -> Path:
+    path = source / file.name
+    if not file.matches(path):
+        fault = "is damaged, or is another model's" if path.exists() else "is missing"
+        raise ModelError(f"{path} {fault}; fetch it from {hub.REPOSITORY}")
+    return path
 
 
 def _convert(tokenizer: Path, checkpoint: Path, staging: Path, report: Progress) -> None:
