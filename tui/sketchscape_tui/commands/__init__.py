@@ -18,7 +18,14 @@ from sketchscape_tui.commands import (
     status,
     teach,
 )
-from sketchscape_tui.commands.options import LibraryOption, NullOption, hand_down
+from sketchscape_tui.commands.options import (
+    AsciiOption,
+    ColoursOption,
+    LibraryOption,
+    NullOption,
+    PicturesOption,
+    hand_down,
+)
 
 app = typer.Typer(
     name="sketchscape",
@@ -58,6 +65,9 @@ def _show_version(wanted: bool) -> None:
 def sketchscape(
     context: typer.Context,
     null: NullOption = False,
+    colours: ColoursOption = None,
+    pictures: PicturesOption = None,
+    ascii_only: AsciiOption = False,
     library: LibraryOption = None,
     version: Annotated[
         bool,
@@ -71,7 +81,9 @@ def sketchscape(
     # Left until exit, a write to a closed pipe would fail where nothing can catch it.
     context.call_on_close(sys.stdout.flush)
     if context.invoked_subcommand is None:
-        draw.draw(null=null, library=library)
+        draw.draw(
+            null=null, colours=colours, pictures=pictures, ascii_only=ascii_only, library=library
+        )
     else:
         hand_down(context)
 

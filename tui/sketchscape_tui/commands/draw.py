@@ -6,12 +6,21 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from platformdirs import user_config_path
 
-from sketchscape.errors import SketchscapeError
+from sketchscape import Library, SketchscapeError, read_query
 from sketchscape_tui.commands.messages import say
-from sketchscape_tui.commands.options import LibraryOption, NullOption, path
+from sketchscape_tui.commands.options import (
+    AsciiOption,
+    ColoursOption,
+    LibraryOption,
+    NullOption,
+    PicturesOption,
+    path,
+)
 from sketchscape_tui.commands.process import INTERRUPTED
 from sketchscape_tui.commands.rankings import print_paths
+from sketchscape_tui.terminal.settings import Overrides
 
 
 def draw(
@@ -26,29 +35,28 @@ def draw(
     sketch: Annotated[
         Path | None, typer.Option(parser=path, metavar="FILE", help="Begin with this .sketch file.")
     ] = None,
-    ascii_only: Annotated[bool, typer.Option("--ascii", help="Draw with ASCII alone.")] = False,
     null: NullOption = False,
+    colours: ColoursOption = None,
+    pictures: PicturesOption = None,
+    ascii_only: AsciiOption = False,
     library: LibraryOption = None,
 ) -> None:
     """Paint a scene and watch your photos re-rank. Prints the path of the one you pick."""
-    from platformdirs import user_config_path
-
-    from sketchscape import Library
-    from sketchscape.sketching.text import read_query
-    from sketchscape_tui.app import launch
-    from sketchscape_tui.app.application import SketchscapeApp
-    from sketchscape_tui.app.keys.keymap import Keymap
     from sketchscape_tui.terminal.console import whole_terminal
     from sketchscape_tui.terminal.probe import probing
-    from sketchscape_tui.terminal.settings import Overrides
 
     if folder is not None and not os.path.isdir(folder):
         raise SketchscapeError(f"{folder}: no such folder")
-    keymap = Keymap.load(user_config_path("sketchscape") / "keys.toml")
     with Library(library) as photos:
         vocabulary = photos.vocabulary  # so that a damaged library is reported before the app opens
         first = read_query(sketch, vocabulary) if sketch else None
-        with whole_terminal(), probing(Overrides(ascii_only=ascii_only)) as probe:
+        with whole_terminal(), probing(Overrides(colours, pictures, ascii_only)) as probe:
+            # The terminal's answer is on its way while Textual is imported.
+            from sketchscape_tui.app import launch
+            from sketchscape_tui.app.application import SketchscapeApp
+            from sketchscape_tui.app.keys.keymap import Keymap
+
+            keymap = Keymap.load(user_config_path("sketchscape") / "keys.toml")
             app = SketchscapeApp(
                 photos, probe.capabilities, keymap, folder and folder.resolve(), first
             )
