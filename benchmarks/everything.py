@@ -1,46 +1,69 @@
-"""Time every command, API call and kind of app action, in a small library and in a large one.
+"""Time every command, API call and app action, in a small library and in a large one.
 
 A command's baseline is starting Python and importing numpy. A call's or an action's is its own
-time in the small library.
+time in the small library. Words are on, unless --no-words is given, so the model must be installed.
 """
 
 import argparse
 import asyncio
+import os
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import chdir
+from datetime import date
 from functools import partial
 from pathlib import Path
 from statistics import median
+from typing import cast
 
 import numpy as np
-from textual.worker import WorkerCancelled
+from textual import events
 
 from benchmarks.large_library import generate
-from sketchscape import Filters, Library, Sketch, parse_layout, parse_mix
+from sketchscape import Filters, Library, Query, Sketch, parse_layout, parse_mix
 from sketchscape.locations import sample_photos
 from sketchscape.sketching.simulate import simulate_sketch
 from sketchscape.sketching.sketch import blank_grid
 from sketchscape_tui.app.application import SketchscapeApp
-from sketchscape_tui.app.keymap import Keymap
-from sketchscape_tui.render.look import Look
+from sketchscape_tui.app.keys.actions import Action
+from sketchscape_tui.app.keys.keymap import Keymap
+from sketchscape_tui.app.keys.table import ACTIONS
+from sketchscape_tui.app.screens.base import BaseScreen
+from sketchscape_tui.terminal.capabilities import TerminalCapabilities
 
 Timings = Iterator[tuple[str, float]]
 
 LAKE = parse_layout("sky / mountain trees / water")
 FINDS = 10_000
-_KEYS = {
-    "pour": "s [", "peak": "m K ^ space", "fill": "w J J J J F", "undo": "U", "results": "tab",
-    "scroll": "pagedown", "preview": "space", "why": "w", "back": "escape", "filter": "p",
-    "more like this": "m",
-}  # fmt: skip
+PYTHON = "python -c 'import numpy'"
+
+# What a user does in the app, in order. A step is an action's name, which is pressed and timed, or
+# text after a quote, which is typed. A name after a colon tells apart the uses of one action.
+_PAINTING = """
+    's pour-up 'm stride-up peak land:peak 'w edge-down stride-up pour-down undo redo
+    't move-left larger smaller paint pen move-right:painting lift rectangle stride-up:shape drop
+    line stride-left land:line nudge move-up:nudge land:nudge eyedropper 'g fill zoom zoom
+    colour no-colour help leave-help commands cancel save 'saved accept:save clear
+    open 'saved accept:open leave-out 'people accept:not drop-last
+    type 'sky/mountain/water accept:layout
+"""
+_BROWSING = """
+    switch select-right page-down page-left mark preview next why leave-preview like drop-last
+    filter-shape filter-rating unfilter filter-date '2019 accept:date unfilter
+    filter-folder 'italy accept:match unfilter
+    teach 'lagoon accept:name 'y paint:lesson learn leave-finds leave-lesson
+"""
+_WORDS = """
+    leave-results word 'dog accept:word paint:new-word stride-left paint:same-word
+    type 'picnic accept:sentence
+"""
 
 
-def milliseconds(job: Callable[[], object], repeats: int = 5) -> float:
+def milliseconds(job: Callable[[], object], repeats: int = 1) -> float:
     times = []
     for _ in range(repeats):
         start = time.perf_counter()
@@ -50,121 +73,197 @@ def milliseconds(job: Callable[[], object], repeats: int = 5) -> float:
 
 
 def run(*arguments: str | Path) -> None:
-    subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}  # as in an installed package
+    subprocess.run([sys.executable, *arguments], check=True, capture_output=True, env=environment)
 
 
-def commands(library: Library, work: Path) -> Timings:
-    sketch, photo, real = work / "lake.sketch", library.newest(1)[0].path, sample_photos()
+def commands(library: Library, mills: Path, with_words: bool) -> Timings:
+    photo, stranger = library.newest(1)[0].path, sample_photos() / "horse.jpg"
+    sketch, mill = Path("lake.sketch"), next(mills.iterdir())
     sketch.write_text("s\nm\nw\n")
-    (mills := work / "mills").mkdir(exist_ok=True)
-    for path in real.glob("windmill-*"):
-        shutil.copy(path, mills)
     repeatable: dict[str, list[str | Path]] = {
         "--help": ["--help"],
         "search FILE": ["search", sketch],
         "search --matcher exact": ["search", sketch, "--matcher", "exact"],
         "search --mix": ["search", "--mix", "water=40"],
+        "search --not": ["search", sketch, "--not", "person"],
         "search --folder": ["search", sketch, "--folder", photo.parents[1]],
-        "search --like": ["search", "--like", real / "horse.jpg"],
-        "label": ["label", real / "horse.jpg", "--out", work],
+        "search --match": ["search", sketch, "--match", "italy"],
+        "search, filters alone": ["search", "--since", "2019", "--rating", "3"],
+        "search --like, in the library": ["search", "--like", photo],
+        "search --like, another photo": ["search", "--like", stranger],
+        "label": ["label", stranger, "--out", "maps"],
         "remember": ["remember", sketch, photo],
         "forget": ["forget", photo],
         "labels": ["labels"],
         "status": ["status"],
         "prune": ["prune"],
+        "index, nothing new": ["index"],
     }
+    if with_words:
+        repeatable["search --about"] = ["search", "--about", "a dog on a sofa"]
+        repeatable["search --layout, a word"] = ["search", "--layout", '"red kayak" / water']
     once: dict[str, list[str | Path]] = {
         "index, 7 photos": ["index", mills],
         "teach": ["teach", "mill", "--with", mills],
         "rename": ["rename", "mill", "windmill"],
         "unteach": ["unteach", "windmill"],
-        "remove": ["remove", mills],
+        "basket add": ["basket", "add", mill],
+        "basket list": ["basket", "list"],
+        "basket copy": ["basket", "copy", "copies"],
+        "basket link": ["basket", "link", "links"],
+        "basket remove": ["basket", "remove", mill],
+        "basket clear": ["basket", "clear"],
+        "remove": ["remove", mills, "--yes"],
     }
-    yield "python -c 'import numpy'", milliseconds(partial(run, "-c", "import numpy"))
+    yield PYTHON, milliseconds(partial(run, "-c", "import numpy"), 5)
     for name, arguments in (repeatable | once).items():
         job = partial(run, "-m", "sketchscape_tui", "--library", library.folder, *arguments)
-        yield f"sketchscape {name}", milliseconds(job, 1 if name in once else 5)
+        yield f"sketchscape {name}", milliseconds(job, 1 if name in once else 3)
 
 
-def calls(library: Library) -> Timings:
+def calls(library: Library, with_words: bool) -> Timings:
     matches = library.search(LAKE, 100)
-    photo, coloured = matches[0].photo, parse_layout("orange sky / blue water")
-
-    def remember_and_search() -> None:
-        library.remember(LAKE, photo)
-        library.search(LAKE)
-
+    photo, other = matches[0].photo, matches[-1].photo
+    top, water = np.indices(LAKE.labels.shape)[0] < 20, library.brush("water")
+    patch = library.patch(photo, top)
+    italy, since = Filters(match="italy"), Filters(since=date(2019, 1, 1), rating=3)
+    queries = {
+        "a sketch": Query(LAKE),
+        "with colours": library.parse("orange sky / blue water"),
+        "a mix": library.parse("water=40,sand=20"),
+        "a sketch and a mix": Query(LAKE, mix=parse_mix("water=40")),
+        "not people": Query(LAKE, without=["person"]),
+        "like and unlike": Query(like=[photo], unlike=[other]),
+        "a patch": Query(Sketch.of([(patch, top)])),
+        "portrait": Query(LAKE, filters=Filters(orientation="portrait")),
+        "matching": Query(LAKE, filters=italy),
+        "date and rating": Query(LAKE, filters=since),
+    }
+    if with_words:
+        queries["a sentence"] = Query(about="a birthday party")
+        queries["a word"] = library.parse("sky / camel")
     jobs: dict[str, Callable[[], object]] = {
-        "search": partial(library.search, LAKE),
-        "search, with colours": partial(library.search, coloured),
+        f"search, {name}": partial(library.search, query) for name, query in queries.items()
+    }
+    jobs |= {
         "search, exact": partial(library.search, LAKE, matcher="exact"),
-        "search, a mix": partial(library.search, parse_mix("water=40,sand=20")),
-        "search, portrait": partial(library.search, LAKE, filters=Filters(orientation="portrait")),
         "newest": library.newest,
-        "fold 100": partial(library.fold, matches),
-        "thumbnail": partial(library.thumbnail, photo),
-        "like": partial(library.like, photo),
+        "count": partial(library.count, italy),
         "len": partial(len, library),
-        "correct": partial(library.correct, photo, blank_grid()),
-        "remember, then search": remember_and_search,
-        "forget": partial(library.forget, photo),
+        "around": partial(library.around, photo),
+        "fold 100": partial(library.fold, matches),
+        "parse": partial(library.parse, "sky at the top, water below"),
+        "photo": partial(library.photo, photo.path),
+        "has_folder": partial(library.has_folder, photo.path.parent),
+        "thumbnail": partial(library.thumbnail, photo),
+        "label_map": partial(library.label_map, photo),
+        "found": partial(library.found, water, photo),
+        "patch": partial(library.patch, photo, top),
+        "words_progress": library.words_progress,
+        "status": library.status,
+        "basket.add": partial(library.basket.add, *(match.photo for match in matches)),
+        "basket.photos": library.basket.photos,
+        "basket.clear": library.basket.clear,
+        "keep_last_query": partial(library.keep_last_query, Query()),
+        "last_query": library.last_query,
+        "corrections": partial(library.corrections, photo),
+        "taught": library.taught,
     }
     for name, job in jobs.items():
-        yield f"Library.{name}", milliseconds(job, 15)
+        if name.startswith("search"):  # The first of a kind may load a model, or build arrays.
+            yield f"Library.{name}, first time", milliseconds(job)
+        yield f"Library.{name}", milliseconds(job, 5)
+
+    changes: dict[str, Callable[[], object]] = {
+        "correct": partial(library.correct, photo, blank_grid()),
+        "remember": partial(library.remember, LAKE, photo),
+        "forget": partial(library.forget, photo),
+        "teach_strokes": partial(library.teach_strokes, "haze", photo, top, ~top),
+        "teach_patch": partial(library.teach_patch, "mist", patch),
+        "rename_label": partial(library.rename_label, "mist", "smoke"),
+        "remove_label": partial(library.remove_label, "smoke"),
+    }
+    for name, job in changes.items():
+        took = milliseconds(job) + milliseconds(partial(library.search, LAKE))
+        yield f"Library.{name}, then search", took
+    library.remove_label("haze")
 
 
 def with_finds(library: Library) -> Timings:
-    """As many finds as the library holds, up to FINDS, each a sketch of its own photo."""
+    """Each find is a sketch of its own photo, and a photo has four in the large library."""
     random, photos = np.random.default_rng(0), [match.photo for match in library.newest(FINDS // 4)]
-    queries: list[Sketch] = [library.like(photo) for photo in photos[:30]]
-    without = milliseconds(lambda: [library.search(query) for query in queries])
     label_maps = [library.label_map(photo) for photo in photos]
+    sketches = [Sketch(label_map) for label_map in label_maps[:30]]
+
+    def search() -> float:
+        return median(milliseconds(partial(library.search, sketch)) for sketch in sketches)
+
+    yield "Library.search, without finds", search()
     for number in range(FINDS):
         sketch = simulate_sketch(label_maps[number % len(photos)], "memory", random)
         if not sketch.is_blank:
             library.remember(sketch, photos[number % len(photos)])
-    among = milliseconds(lambda: [library.search(query) for query in queries])
-    yield "30 searches without finds", without
-    yield f"30 searches after {FINDS:,} finds", among
+    yield f"Library.search, after {FINDS:,} finds", search()
 
 
-async def actions(library: Library) -> list[tuple[str, float]]:
-    """From an action's last key until its workers have ended and the screen is drawn."""
-    app, timings = SketchscapeApp(library, Look(256), Keymap()), []
+async def actions(library: Library, with_words: bool) -> dict[str, float]:
+    """From an action's key until its results are there and the screen is drawn."""
+    app, timings = SketchscapeApp(library, TerminalCapabilities(256), Keymap()), {}
     async with app.run_test(size=(120, 40)) as pilot:
-        for name, keys in _KEYS.items():
-            for key in keys.split():
-                await pilot.pause(0.3)
-                start = time.perf_counter()
-                app.simulate_key(key)
-                await pilot.pause(0)
-                with suppress(WorkerCancelled):
-                    await app.workers.wait_for_complete()
-                await pilot.pause(0)
-            timings.append((f"app: {name}", 1000 * (time.perf_counter() - start)))
-    app.search.finder.close()
+
+        def screen() -> BaseScreen:
+            return cast(BaseScreen, app.screen)
+
+        def is_offered(action: Action) -> bool:
+            return any(key.action is action and key.is_enabled for key in screen().active_keys())
+
+        async def press(*keys: str) -> float:
+            start = time.perf_counter()
+            for key in keys:
+                character = " " if key == "space" else key if len(key) == 1 else None
+                app.post_message(events.Key(key, character))
+            await pilot.pause(0)
+            while not (app.input.is_idle and screen().is_settled):
+                await asyncio.sleep(0.001)
+            await pilot.pause(0)
+            return 1000 * (time.perf_counter() - start)
+
+        await press()
+        for step in (_PAINTING + _BROWSING + (_WORDS if with_words else "")).split():
+            if step.startswith("'"):
+                await press(*step[1:])
+                continue
+            action = ACTIONS[step.partition(":")[0]]
+            if not is_offered(action):
+                await press("tab")  # It belongs to the other pane.
+            if not is_offered(action):
+                raise SystemExit(f"the app does not offer {step!r} at this point")
+            timings[f"app: {step.replace(':', ', ')}"] = await press(action.keys.split()[0])
     return timings
 
 
-def measure(photos: int) -> dict[str, float]:
-    with tempfile.TemporaryDirectory() as scratch:
-        work = Path(scratch)
-        generate(work / "library", photos)
-        with Library(work / "library") as library:
-            timings = [*commands(library, work), *calls(library), *asyncio.run(actions(library))]
-            return dict([*timings, *with_finds(library)])
+def measure(photos: int, with_words: bool) -> dict[str, float]:
+    with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+        (mills := Path(scratch, "mills")).mkdir()
+        for path in sample_photos().glob("windmill-*"):
+            shutil.copy(path, mills)
+        generate(Path(scratch, "library"), photos, with_words=with_words)
+        with Library(Path(scratch, "library")) as library:
+            timings = dict([*commands(library, mills, with_words), *calls(library, with_words)])
+            return timings | asyncio.run(actions(library, with_words)) | dict(with_finds(library))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.everything", description=__doc__)
     parser.add_argument("--photos", type=int, nargs=2, default=(100, 100_000))
-    sizes = parser.parse_args().photos
-    small, large = map(measure, sizes)
-    python = large["python -c 'import numpy'"]
-    print("| ms |", *(f"{size:,} photos |" for size in sizes), "Large, to its baseline |")
+    parser.add_argument("--words", action=argparse.BooleanOptionalAction, default=True)
+    options = parser.parse_args()
+    small, large = (measure(photos, options.words) for photos in options.photos)
+    print("| ms |", *(f"{size:,} photos |" for size in options.photos), "Large, to its baseline |")
     print("|---|--:|--:|--:|")
     for name in small:
-        baseline = python if name.startswith(("sketchscape", "python")) else small[name]
+        baseline = large[PYTHON] if name.startswith(("sketchscape", PYTHON)) else small[name]
         print(f"| {name} | {small[name]:.1f} | {large[name]:.1f} | {large[name] / baseline:.1f}x |")
 
 
