@@ -65,16 +65,11 @@ def evaluate(
     folder = dataset / "photos"
     if not folder.is_dir():
         raise SketchscapeError(f"{folder}: no such folder; a dataset holds photos/")
-    stems = {path.stem for path in folder.iterdir()}
-    styles = {
-        style.name: queries
-        for style in sorted(dataset.glob("sketches/*/"))
-        if (queries := _read_queries(style, stems))
-    }
+    styles = read_styles(dataset)
     if not styles and not (dataset / "masks").is_dir():
         raise SketchscapeError(f"{dataset}: has neither masks/ nor sketches/STYLE/ to score")
     for style, queries in styles.items():
-        if not words and any(query.about or _has_words(query) for query in queries.values()):
+        if not words and any(query.about or has_words(query) for query in queries.values()):
             raise WordsOffError(f"{dataset}: the {style} sketches have words; add --words")
     with tempfile.TemporaryDirectory() as scratch, Library(scratch) as library:
         report = library.index(
@@ -99,9 +94,9 @@ def evaluate(
             iou=masks.intersections_over_unions(counts),
             recall={style: score(queries) for style, queries in styles.items()},
             sentence_recall={
-                style: score({stem: _as_sentence(query) for stem, query in queries.items()})
+                style: score({stem: as_sentence(query) for stem, query in queries.items()})
                 for style, queries in styles.items()
-                if any(map(_has_words, queries.values()))
+                if any(map(has_words, queries.values()))
                 and not any(query.about for query in queries.values())
             },
             problems=report.problems,
@@ -134,6 +129,16 @@ def recall(
     return Recall(len(queries), {cutoff: float(np.mean(ranks <= cutoff)) for cutoff in CUTOFFS})
 
 
+def read_styles(dataset: Path) -> dict[str, dict[str, Query]]:
+    """Each style's queries, by the stem of their photo."""
+    stems = {path.stem for path in (dataset / "photos").iterdir()}
+    return {
+        style.name: queries
+        for style in sorted(dataset.glob("sketches/*/"))
+        if (queries := _read_queries(style, stems))
+    }
+
+
 def _read_queries(style: Path, stems: set[str]) -> dict[str, Query]:
     paths = sorted(style.glob("[!.]*.sketch"))
     if stray := next((path for path in paths if path.stem not in stems), None):
@@ -141,11 +146,11 @@ def _read_queries(style: Path, stems: set[str]) -> dict[str, Query]:
     return {path.stem: read_query(path, BUILT_IN) for path in paths}
 
 
-def _has_words(query: Query) -> bool:
+def has_words(query: Query) -> bool:
     return any(isinstance(brush, Word) for brush in query.sketch.label_regions())
 
 
-def _as_sentence(query: Query) -> Query:
+def as_sentence(query: Query) -> Query:
     """The same things without their places, which is all that a text search could be told."""
     names = ", ".join(brush.name for brush in query.sketch.label_regions())
     return replace(query, sketch=Sketch(), about=names)

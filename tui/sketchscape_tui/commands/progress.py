@@ -34,7 +34,10 @@ class ProgressBar:
     """A bar on a terminal. Anywhere else it only announces a wait or a download."""
 
     def __init__(self) -> None:
-        self._notices = {"waiting": waiting_notice(), "downloading": cache(_announce_download)}
+        self._notices: dict[str, Callable[[], None]] = {
+            "waiting": waiting_notice(),
+            "downloading": cache(_announce_download),
+        }
         self._bar: rich.progress.Progress | None = None
 
     def __enter__(self) -> Self:
