@@ -8,7 +8,6 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 
 from sketchscape.pictures.dates import date_in_name, date_of_folder
-from sketchscape.pictures.dates import file_time as file_time
 
 REJECTED = -1
 _ONE_SHOT = timedelta(minutes=1)
