@@ -2,11 +2,14 @@ import os
 import re
 import shutil
 import socket
+import threading
 
 import pytest
 from PIL import Image
+from textual import events
 
 from sketchscape import Sketch, parse_layout
+from sketchscape.sketching.brushes import Word
 
 LAKE = parse_layout("sky / mountain / water")
 
@@ -19,7 +22,7 @@ async def test_scrolling_reaches_the_end_of_the_ranking(use, own_samples):
         for _ in range(3):
             await user.press("end")
         assert user.paths == [burst[0].path for burst in bursts]
-        assert f"{len(bursts)} " in user.rows[8] + user.rows[16]
+        assert f"▐{len(bursts)} " in user.text
 
 
 async def test_copies_fold_into_one_tile_that_opens(use, album):
@@ -46,13 +49,14 @@ async def test_the_preview_gives_the_facts_and_says_why(use, album, album_folder
     async with use(album, size=(120, 40), sketch=LAKE) as user:
         await user.type("\t ")
         assert user.selected.path.name in user.text
-        assert "1 June 2021, 12:00 · 300\N{MULTIPLICATION SIGN}200" in user.text
+        assert "1 June 2021, 12:00 (from file time)" in user.text
+        assert "300\N{MULTIPLICATION SIGN}200" in user.text
         await user.type("w")
         water = album.found(LAKE.legend.named("water"), user.selected.photo)
         assert "Where they agree" in user.text
         assert f"water {water[LAKE.labels == 2].mean():.0%}" in user.text
         await user.type("l")
-        assert user.app.screen.loaded.photo.path == user.paths[1]
+        assert user.app.screen.stage.why.source.photo.path == user.paths[1]
 
 
 @pytest.mark.parametrize("words", ["red / blue", "red sky / blue water"])
@@ -65,7 +69,6 @@ async def test_the_preview_says_where_colours_agree(use, empty, tmp_path, words)
     async with use(empty, size=(120, 40), sketch=parse_layout(words)) as user:
         await user.type("\t w")
         assert re.search(r"red (9\d|100)% .* blue 0%", user.text)
-        assert user.app.screen.loaded.why.differs[32:].all()
         assert "!!!" in user.text
 
 
@@ -76,7 +79,7 @@ async def test_the_preview_makes_do_without_the_original(use, empty, album_folde
     async with use(empty) as user:
         await user.type("\t ")
         assert "original out of reach" in user.text
-        assert "▀" in user.text
+        assert pictures(user)[0][1][1] > 15
 
 
 @pytest.mark.parametrize("keys", ["\tlm", "\tl m"])
@@ -93,7 +96,7 @@ async def test_a_double_click_previews(use):
     async with use() as user:
         await user.click_at(70, 12, times=2)
         await user.settle()
-        assert user.app.screen.loaded.photo.path == user.paths[3]
+        assert user.app.screen.stage.slots[0].source.photo.path == user.paths[3]
 
 
 async def test_a_pick_is_remembered_shown_and_can_be_forgotten(use):
@@ -148,3 +151,169 @@ async def test_the_desktop_viewer_and_tmux_are_given_the_path(use, tmp_path, mon
         await user.type("\tco")
         assert (tmp_path / "copied").read_text() == str(user.paths[0])
         assert (tmp_path / "opened").read_text() == f"{user.paths[0]}\n"
+
+
+def pictures(user):
+    """The photos on the screen, each with its size in characters, the largest first."""
+    slots = sorted(user.app.pixel_layer._slots(), key=lambda slot: -slot.region.area)
+    return [(slot.source.photo.path, slot.region.size) for slot in slots]
+
+
+async def test_the_canvas_makes_way_for_the_selected_photo(use, album):
+    async with use(album) as user:
+        await user.type("\tl")
+        (path, (columns, rows)), *tiles = pictures(user)
+        assert path == user.selected.path
+        assert columns >= 38
+        assert rows >= 14
+        assert len(tiles) == 4
+        assert user.app.originals.get(user.selected.photo).size == (300, 200)
+        assert "Sketch" not in user.text
+        await user.type("/sky / water")
+        assert "Sketch" in user.text
+        await user.type("\x1b")
+        assert "Sketch" not in user.text
+        await user.type("\t\t\tw]")
+        assert user.sketch == parse_layout(". / water")
+
+
+async def test_a_tall_screen_shows_the_best_photo_under_the_palette(use):
+    async with use(size=(200, 60), sketch=LAKE) as user:
+        assert pictures(user)[0][0] == user.paths[0]
+        assert sum(not row[:66].strip() for row in user.rows) <= 4
+
+
+async def test_the_gallery_fills_the_screen_with_tiles_of_three_sizes(use):
+    async with use() as user:
+        await user.type("\tg")
+        counts = []
+        for _ in range(4):
+            counts.append(len(pictures(user)))
+            await user.type("z")
+        assert counts[1] < counts[0] < counts[2]
+        assert counts[3] == counts[0] == 6
+
+
+async def test_large_tiles_give_the_date_and_folder(use, album):
+    async with use(album, size=(120, 40)) as user:
+        assert "2018-06-01 trip" in user.text
+
+
+async def test_a_page_down_shows_only_new_photos(use):
+    async with use() as user:
+        await user.type("\tg")
+        before = {path for path, _ in pictures(user)}
+        await user.press("pagedown")
+        assert {path for path, _ in pictures(user)} == set(user.paths[6:12])
+        await user.press("pageup")
+        assert {path for path, _ in pictures(user)} == before
+
+
+async def test_a_dead_disk_holds_up_no_key(use, album, monkeypatch):
+    revived, asked = threading.Event(), []
+
+    def stuck(photo, side):
+        asked.append(photo)
+        revived.wait()
+
+    monkeypatch.setattr("sketchscape_tui.app.workers.originals.read_original", stuck)
+    async with use(album) as user:
+        user.send("\t")
+        await user.until(lambda: asked)
+        user.send("l ")
+        await user.until(lambda: [path for path, _ in pictures(user)] == [user.paths[1]])
+        revived.set()
+        await user.settle()
+        assert "original out of reach" in user.text
+
+
+@pytest.mark.parametrize("where", ["", " ", "a"])
+async def test_one_key_likes_or_unlikes_a_photo(use, where):
+    async with use() as user:
+        await user.type("\tl")
+        photo = user.selected.photo
+        await user.type(where + "+")
+        assert user.app.screen is user.search
+        assert (user.session.query.like, user.paths[0]) == ((photo,), photo.path)
+        assert "♥ liked" in user.text
+        await user.type("-")
+        assert (user.session.query.like, user.session.query.unlike) == ((), (photo,))
+        assert photo.path not in user.paths[:6]
+
+
+async def test_a_boxed_patch_is_the_brush_at_once(use):
+    async with use() as user:
+        photo = user.selected.photo
+        await user.type("\t R")
+        assert "┏━" in user.text
+        await user.type("hhjLK" + "h" * 9 + "\n")
+        patch = user.session.editor.brush
+        assert (patch.picture_key, patch.box) == (photo.picture_key, (24, 0, 44, 28))
+        await user.type("]")
+        assert list(user.sketch.label_regions()) == [patch]
+        await user.type("\t w")
+        assert [title for title, _ in user.app.screen.stage.why.panels][1].startswith(patch.name)
+
+
+async def test_a_patch_can_be_dragged_out(use):
+    async with use() as user:
+        await user.type("\t ")
+        left, top, columns, rows = user.app.screen.stage.slots[0].region
+        user.mouse(events.MouseDown, left + columns // 2, top + rows - 1)
+        user.mouse(events.MouseMove, 0, 0)
+        user.mouse(events.MouseUp, 0, 0)
+        await user.type("\n")
+        assert user.session.editor.brush.box == pytest.approx((0, 0, 62, 32), abs=2)
+
+
+async def test_why_lights_up_where_each_word_was_found(use, album, tiny_words):
+    album.index(words=True, jobs=1)
+    async with use(album, sketch=album.parse("dog / kayak").sketch) as user:
+        await user.type("\t w")
+        plain, *lit = (slot.source for slot in user.app.screen.stage.slots)
+        photo = user.selected.photo
+        assert lit == [plain.lit_at(album.found(Word(name), photo)) for name in ("dog", "kayak")]
+
+
+async def test_one_key_shows_the_photos_before_and_after(use, album):
+    async with use(album) as user:
+        await user.type("\tla")
+        listed = user.app.screen.grid.result_list
+        assert [(e.rank, e.match.photo.taken.year) for e in listed.entries] == [
+            (-2, 2015),
+            (-1, 2018),
+            (0, 2019),
+            (1, 2021),
+        ]
+        await user.type("h \x1b\n")
+    assert [path.name for path in user.app.return_value.paths] == ["tall.jpg"]
+
+
+async def test_marks_are_kept_but_old_ones_do_not_change_a_pick(use, album):
+    async with use(album) as user:
+        await user.type("\tlxlxq")
+        marked = user.paths[1:3]
+    assert [photo.path for photo in album.basket] == marked
+    async with use(album) as user:
+        assert "2 marked" in user.text
+        await user.type("\t\n")
+    assert user.app.return_value.paths == user.paths[:1]
+    async with use(album) as user:
+        await user.type("\tv\n")
+    assert user.app.return_value.paths == marked
+
+
+async def test_the_basket_is_reviewed_collected_and_emptied(use, album, tmp_path):
+    async with use(album) as user:
+        await user.type("\txlxlxvlx")
+        kept = [user.paths[0], user.paths[2]]
+        await user.type(f"e{tmp_path / 'copies'}\n")
+        assert "Copied 2 photos" in user.text
+        await user.type(f"L{tmp_path / 'links'}\n")
+        for path in kept:
+            assert (tmp_path / "copies" / path.name).read_bytes() == path.read_bytes()
+            assert (tmp_path / "links" / path.name).readlink() == path
+        await user.type("Xy\n")
+        assert user.app.screen is user.search
+        assert not album.basket.photos()
+        assert "✓" not in user.text

@@ -13,7 +13,7 @@ from textual.screen import Screen
 
 from sketchscape import Library
 from sketchscape.sketching.query import Query
-from sketchscape_tui.app.context import AppContext
+from sketchscape_tui.app.display import DisplayApp
 from sketchscape_tui.app.input_queue import InputQueue
 from sketchscape_tui.app.keys.actions import Action, Binding
 from sketchscape_tui.app.keys.common import Anywhere
@@ -36,7 +36,7 @@ class _AsciiOnly(LineFilter):
 _NO_COLOUR, _ASCII_ONLY = NoColor(), _AsciiOnly()
 
 
-class SketchscapeApp(AppContext):
+class SketchscapeApp(DisplayApp):
     TITLE = "Sketchscape"
     ALLOW_SELECT = False
     ENABLE_COMMAND_PALETTE = False
@@ -73,8 +73,9 @@ class SketchscapeApp(AppContext):
     def on_ready(self) -> None:
         start(self, self.input.run, "input")
 
-    def watch_terminal(self) -> None:
-        self._top.redraw()
+    def redraw(self) -> None:
+        if self.screen_stack:
+            self._top.redraw()
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.AppBlur):
@@ -86,6 +87,7 @@ class SketchscapeApp(AppContext):
         elif isinstance(event, events.Key) and event.key == "ctrl+c":
             self.exit(return_code=_INTERRUPTED)
         else:
+            self.pixel_layer.note_input(event)
             self.input.put(event)
 
     @property
@@ -95,6 +97,7 @@ class SketchscapeApp(AppContext):
 
     def key_bindings(self) -> Iterator[Binding]:
         yield Anywhere.commands.bind(self._open_commands)
+        yield Anywhere.colours.bind(self.switch_colours, when=self.terminal.colours > 0)
         yield Anywhere.help.bind(self._open_help)
         yield Anywhere.quit.bind(self._quit)
 

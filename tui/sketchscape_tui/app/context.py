@@ -14,9 +14,11 @@ from textual.signal import Signal
 from sketchscape.errors import SketchscapeError
 from sketchscape_tui.app.keys.actions import Action, Binding
 from sketchscape_tui.app.keys.keymap import Keymap
+from sketchscape_tui.app.workers.originals import Originals
 from sketchscape_tui.app.workers.threads import in_thread, start
 from sketchscape_tui.render.text import printable
 from sketchscape_tui.terminal.capabilities import TerminalCapabilities
+from sketchscape_tui.terminal.probe import Probe
 
 T = TypeVar("T")
 
@@ -41,8 +43,11 @@ class AppContext(App[Pick], inherit_bindings=False):
         super().__init__()
         self.set_reactive(AppContext.terminal, terminal)
         self.keymap = keymap
+        self.probe: Probe | None = None
+        """The conversation with the terminal, if the app runs on a real one."""
+        self.originals = Originals(self)
         self.written: Signal[None] = Signal(self, "written")
-        """Published after each change that the app makes to a library."""
+        """Published after each change that the app makes to a library and that can rerank."""
         self.actions_taken = 0
         self._warned_at: int | None = None
         self._write_lock = asyncio.Lock()
@@ -62,6 +67,10 @@ class AppContext(App[Pick], inherit_bindings=False):
         """Close all screens over the search screen, and give its canvas the focus."""
         raise NotImplementedError
 
+    def redraw(self) -> None:
+        """Redraw whichever screen is on top."""
+        raise NotImplementedError
+
     def say(self, text: str, severity: SeverityLevel = "information") -> None:
         """Show a passing message. It may hold users' text."""
         self.clear_notifications()
@@ -76,7 +85,7 @@ class AppContext(App[Pick], inherit_bindings=False):
         self.say(warning, "warning")
         return False
 
-    async def write(self, change: Callable[[], T]) -> T:
+    async def write(self, change: Callable[[], T], reranks: bool = True) -> T:
         """Change a library in a thread, after the changes that were asked for before."""
         async with self._write_lock:
             slow = self.set_timer(_SLOW_WRITE_SECONDS, lambda: self.say("Saving to the library…"))
@@ -84,17 +93,21 @@ class AppContext(App[Pick], inherit_bindings=False):
                 outcome = await in_thread(change)
             finally:
                 slow.stop()
-        self.written.publish(None)
+        if reranks:
+            self.written.publish(None)
         return outcome
 
     def write_later(
-        self, change: Callable[[], T], then: Callable[[T], None] = lambda _: None
+        self,
+        change: Callable[[], T],
+        then: Callable[[T], None] = lambda _: None,
+        reranks: bool = True,
     ) -> None:
         """As `write`, but keys carry on meanwhile. A failure is shown to the user."""
 
         async def write() -> None:
             try:
-                then(await self.write(change))
+                then(await self.write(change, reranks))
             except SketchscapeError as error:
                 self.say(str(error), "error")
             finally:

@@ -45,6 +45,7 @@ def run(app: SketchscapeApp, probe: Probe) -> tuple[Pick | None, int]:
         ):
             return await app.run_async()
 
+    app.probe = probe
     _tolerate_bad_bytes()
     sys.setswitchinterval(0.0005)  # so that a search's thread gives way to a key promptly
     on_hangup(lambda: app.search.session.save())

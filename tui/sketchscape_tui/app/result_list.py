@@ -1,10 +1,10 @@
-"""The results as the user browses them: folded, opened, selected and marked."""
+"""The results as the user browses them: folded, opened and selected."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from sketchscape.results import Match, Photo
+from sketchscape.results import Match
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,10 +16,6 @@ class Entry:
     burst: Sequence[Match]
     is_open: bool
 
-    @property
-    def is_folded(self) -> bool:
-        return len(self.burst) > 1 and not self.is_open
-
 
 class ResultList:
     """The tiles of a ranking, and which of them is selected."""
@@ -27,7 +23,7 @@ class ResultList:
     def __init__(self) -> None:
         self.entries: list[Entry] = []
         self.index = 0
-        self.marked: dict[Path, Photo] = {}
+        self.first_rank = 1
         self._bursts: Sequence[Sequence[Match]] = []
         self._opened: set[Path] = set()
 
@@ -36,7 +32,7 @@ class ResultList:
         return self.entries[self.index] if self.entries else None
 
     def restart(self, bursts: Sequence[Sequence[Match]]) -> None:
-        """Show the answer to a new question, from the top. Marks stay."""
+        """Show the answer to a new question, from the top."""
         self.entries, self._opened = [], set()
         self.update(bursts)
 
@@ -44,7 +40,7 @@ class ResultList:
         """Show a longer or fresher answer to the same question, keeping the selection."""
         was = self.selected
         self._bursts, self.entries = bursts, []
-        for rank, burst in enumerate(bursts, start=1):
+        for rank, burst in enumerate(bursts, start=self.first_rank):
             is_open = burst[0].path in self._opened
             self.entries += [
                 Entry(m, rank, burst, is_open) for m in burst[: None if is_open else 1]
@@ -63,11 +59,3 @@ class ResultList:
             self.index -= entry.burst.index(entry.match)
             self._opened ^= {entry.burst[0].path}
             self.update(self._bursts)
-
-    def toggle_mark(self) -> None:
-        if (entry := self.selected) and not self.marked.pop(entry.match.path, None):
-            self.marked[entry.match.path] = entry.match.photo
-
-    def chosen(self) -> list[Photo]:
-        """The marked photos, or else the selected one."""
-        return list(self.marked.values()) or [e.match.photo for e in [self.selected] if e]

@@ -102,8 +102,6 @@ class Session:
 
     def _receive(self, results: Results) -> None:
         before, self.results = self.results, results
-        if before and results.library is not before.library:
-            self.result_list.marked.clear()
         is_same_query = before is not None and before.query == results.query
         if is_same_query and (self.is_browsing or self.result_list.index):
             self.result_list.update(results.bursts)

@@ -15,7 +15,7 @@ from sketchscape import Library, Match
 from sketchscape_tui.render.blocks import fit, picture_cells
 from sketchscape_tui.render.originals import read_originals
 from sketchscape_tui.render.text import short_path
-from sketchscape_tui.render.tiles import GAP, Caption, boxed, placeholder_lines, side_by_side
+from sketchscape_tui.render.tiles import GAP, Caption, boxed, side_by_side
 from sketchscape_tui.terminal import graphics, tmux
 from sketchscape_tui.terminal.capabilities import TerminalCapabilities
 from sketchscape_tui.terminal.settings import Pictures
@@ -71,7 +71,8 @@ def _print_row(
             # A random name, so as not to replace a picture that an earlier command printed.
             number = graphics.image_number(random.getrandbits(32))
             sys.stdout.write(graphics.encode(image, width, height, terminal, number))
-            lines = placeholder_lines(number, width, height)
+            texts, colour = graphics.placeholders(number, width, height)
+            lines = [[Segment(text, Style(color=f"color({colour})"))] for text in texts]
         else:
             lines = picture_cells(image, width, height, terminal).lines(terminal)
             if terminal.pixels:

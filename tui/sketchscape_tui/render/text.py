@@ -15,7 +15,7 @@ _TO_ASCII = str.maketrans(
     | dict.fromkeys("─▔▁\N{EN DASH}—", "-")
     | dict.fromkeys("│▏▕▎▊▌▐", "|")
     | dict.fromkeys("┃█▇▆▅▄▃▂▀", "#")
-    | dict(zip("━·…\N{MULTIPLICATION SIGN}←→↑↓★✓▸", "=.~x<>^v*x>", strict=True))
+    | dict(zip("━·…\N{MULTIPLICATION SIGN}←→↑↓★✓▸♥✗", "=.~x<>^v*x>+-", strict=True))
 )
 
 

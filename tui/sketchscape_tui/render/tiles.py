@@ -6,18 +6,15 @@ from itertools import chain
 from typing import TYPE_CHECKING
 
 from rich.cells import cell_len, set_cell_size
-from rich.color import Color
 from rich.segment import Segment
 from rich.style import Style
 
-from sketchscape_tui.render.blocks import fit, picture_cells
 from sketchscape_tui.render.cells import Line
 from sketchscape_tui.render.text import printable, shorten, to_ascii
-from sketchscape_tui.terminal import graphics
 from sketchscape_tui.terminal.capabilities import TerminalCapabilities
 
 if TYPE_CHECKING:
-    from PIL.Image import Image
+    pass
 
 GAP = 2
 """The columns between tiles."""
@@ -45,23 +42,6 @@ class Caption:
         return Segment.adjust_line_length(line, width)
 
 
-def framed(
-    image: "Image",
-    columns: int,
-    rows: int,
-    terminal: TerminalCapabilities,
-    blank: Style | None = None,
-) -> list[Line]:
-    """An image in its own aspect, centred at the foot of a box of exactly that size."""
-    width, height = fit(image.size, columns, rows)
-    left = (columns - width) // 2
-    before, after = ([Segment(" " * n, blank)] * (n > 0) for n in (left, columns - width - left))
-    lines = picture_cells(image, width, height, terminal).lines(terminal)
-    return [[Segment(" " * columns, blank)]] * (rows - height) + [
-        [*before, *line, *after] for line in lines
-    ]
-
-
 def side_by_side(tiles: Iterable[list[Line]], gap: Segment) -> list[Line]:
     """Join tiles of one height from left to right."""
     return [
@@ -76,12 +56,3 @@ def boxed(lines: list[Line], columns: int, rows: int, blank: Style | None = None
     before, after = ([Segment(" " * n, blank)] * (n > 0) for n in (spare // 2, spare - spare // 2))
     above = [[Segment(" " * columns, blank)]] * (rows - len(lines))
     return above + [[*before, *line, *after] for line in lines]
-
-
-def placeholder_lines(
-    number: int, columns: int, rows: int, blank: Style | None = None
-) -> list[Line]:
-    """The text in place of which Kitty shows the image of that number."""
-    texts, colour = graphics.placeholders(number, columns, rows)
-    style = Style.from_color(Color.from_ansi(colour), blank.bgcolor if blank else None)
-    return [[Segment(text, style)] for text in texts]

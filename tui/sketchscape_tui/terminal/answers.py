@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 ATTRIBUTES_REQUEST = "\x1b[c"
 """Nearly every terminal answers this, and in order, so its answer shows that no more will come."""
 
+CELL_SIZE_REQUEST = "\x1b[16t"
+
 _QUESTIONS = (
     "\x1b[>0q"  # XTVERSION: the terminal's name
     "\x1b[48;2;1;2;3m\x1bP$qm\x1b\\\x1b[m"  # DECRQSS: set a 24-bit colour, and read it back
     "\x1bP+q524742\x1b\\"  # XTGETTCAP: the RGB capability
-    "\x1b[16t"  # the size of a character in pixels
 )
 _KITTY_QUESTION = "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\"
 
@@ -31,7 +32,7 @@ def questions(multiplexer: str | None) -> str:
         return ATTRIBUTES_REQUEST
     kitty = "" if multiplexer else _KITTY_QUESTION  # tmux would make it the pane's title
     # A terminal that does not know a question may print part of it, so erase that afterwards.
-    return f"\x1b7{_QUESTIONS}{kitty}\x1b8\x1b[K{ATTRIBUTES_REQUEST}"
+    return f"\x1b7{_QUESTIONS}{CELL_SIZE_REQUEST}{kitty}\x1b8\x1b[K{ATTRIBUTES_REQUEST}"
 
 
 @dataclass(frozen=True, slots=True)

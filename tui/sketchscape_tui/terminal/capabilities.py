@@ -27,13 +27,6 @@ class TerminalCapabilities:
     passthrough: bool = False
     """Whether pictures must be wrapped, to pass through tmux to the terminal beyond."""
 
-    @classmethod
-    def of(cls, console: object, ascii_only: bool = False) -> "TerminalCapabilities":
-        """Until `draw` has moved to `probing`."""
-        import os
-
-        return cls(0 if os.environ.get("NO_COLOR") else 256, ascii_only)
-
     def nearest(self, rgb: ArrayLike) -> Ints:
         """Turn (..., 3) colours into the (...) numbers of the terminal's closest ones."""
         rgb = np.asarray(rgb, np.float32)

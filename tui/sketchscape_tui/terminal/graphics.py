@@ -28,6 +28,7 @@ _MARKS = (
     " A6F0-A6F1 A8E0-A8F1 AAB0 AAB2-AAB3 AAB7-AAB8 AABE-AABF AAC1 FE20-FE26 10A0F 10A38"
     " 1D185-1D189 1D1AA-1D1AD 1D242-1D244"
 )
+_DARK = "48;5;233"
 _KITTY_CHUNK = 4096
 _MAX_SEQUENCE = 1_000_000
 """tmux and iTerm2 drop an escape sequence of over 1 MiB."""
@@ -79,6 +80,22 @@ def placeholders(number: int, columns: int, rows: int) -> tuple[list[str], int]:
     # Only a row's first character needs marks: the others carry on from their left.
     first = (_PLACEHOLDER + mark + marks[0] + marks[number >> 24] for mark in marks[:rows])
     return [start + _PLACEHOLDER * (columns - 1) for start in first], number & 255
+
+
+def placed_placeholders(number: int, x: int, y: int, columns: int, rows: int) -> str:
+    """Show a stored Kitty image at a place on the screen."""
+    texts, colour = placeholders(number, columns, rows)
+    return _rows_at(texts, x, y, f"38;5;{colour};{_DARK}")
+
+
+def erased(x: int, y: int, columns: int, rows: int) -> str:
+    """Clear some characters, and with them any picture, which mere text may not replace."""
+    return _rows_at([f"\x1b[{columns}X"] * rows, x, y, _DARK)
+
+
+def _rows_at(texts: list[str], x: int, y: int, style: str) -> str:
+    rows = "".join(f"\x1b[{y + row + 1};{x + 1}H{text}" for row, text in enumerate(texts))
+    return f"\x1b7\x1b[{style}m{rows}\x1b[m\x1b8"
 
 
 def forget(number: int, terminal: TerminalCapabilities) -> str:

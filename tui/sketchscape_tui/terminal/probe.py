@@ -10,7 +10,12 @@ from dataclasses import replace
 from rich.console import Console
 
 from sketchscape_tui.terminal import console, tmux
-from sketchscape_tui.terminal.answers import ATTRIBUTES_REQUEST, AnswerFilter, questions
+from sketchscape_tui.terminal.answers import (
+    ATTRIBUTES_REQUEST,
+    CELL_SIZE_REQUEST,
+    AnswerFilter,
+    questions,
+)
 from sketchscape_tui.terminal.capabilities import TerminalCapabilities
 from sketchscape_tui.terminal.colours import TRUECOLOUR
 from sketchscape_tui.terminal.desktop import is_remote
@@ -59,6 +64,11 @@ class Probe:
         self.input.asked += 1
         self._asked_at = time.monotonic()
         return text
+
+    def look_again(self) -> str:
+        """Take note of tmux's present client, and give the request for the present cell size."""
+        self._evidence = replace(self._evidence, client=tmux.client())
+        return self.request(CELL_SIZE_REQUEST + ATTRIBUTES_REQUEST)
 
     def wait(self, seconds: float = _OUTPUT_WAIT) -> TerminalCapabilities:
         """Read the answers, unless they are late. For use while nothing else reads the input."""

@@ -64,21 +64,23 @@ class Pane:
     left: int
     top: int
     cursor_row: int
+    client: str = ""
+    """Changes when another terminal attaches."""
 
 
 def pane() -> Pane | None:
     """None while the pane is out of sight, or scrolled back."""
     values = _variables(
-        "pane_left pane_top cursor_y status status-position"
+        "client_pid pane_left pane_top cursor_y status status-position"
         " window_active pane_in_mode window_zoomed_flag pane_active"
     )
     if not values:
         return None
-    left, top, row, status, position, is_shown, is_scrolled, is_zoomed, is_active = values
+    pid, left, top, row, status, position, is_shown, is_scrolled, is_zoomed, is_active = values
     if is_shown != "1" or is_scrolled != "0" or (is_zoomed == "1" and is_active != "1"):
         return None
     status_rows = int({"on": "1", "off": "0"}.get(status, status)) if position == "top" else 0
-    return Pane(int(left), int(top) + status_rows, int(row))
+    return Pane(int(left), int(top) + status_rows, int(row), pid)
 
 
 def wrapped(sequence: str) -> str:

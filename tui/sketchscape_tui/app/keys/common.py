@@ -5,6 +5,7 @@ from sketchscape_tui.app.keys.actions import Action, Hint, Scope
 
 class Anywhere(Scope):
     commands = Action(": ctrl+p", "Command palette", Hint(8, "more"))
+    colours = Action("#", "Compare truecolor with 256 colours, and keep one", Hint(1, "colours"))
     help = Action("? f1", "Help", Hint(9, "help"))
     quit = Action("q", "Quit", Hint(9, "quit"))
 

@@ -1,6 +1,14 @@
 """The keys that look through the results, and act on a photo."""
 
-from sketchscape_tui.app.keys.actions import ARROWS, PAGING, Action, Hint, Motion, Scope
+from sketchscape_tui.app.keys.actions import (
+    ARROWS,
+    PAGING,
+    SHIFTED_ARROWS,
+    Action,
+    Hint,
+    Motion,
+    Scope,
+)
 from sketchscape_tui.app.keys.common import Anywhere
 
 
@@ -12,37 +20,63 @@ class Grid(Scope, needs_results=True):
 class Browsing(Scope, needs_results=True):
     preview = Action("space", "Large preview", Hint(9, "preview"))
     burst = Action("b", "Open or fold a burst", Hint(8, "burst"))
+    gallery = Action("g", "Gallery: tiles over the whole screen", Hint(7, "gallery"))
+    tile_size = Action("z", "Larger or smaller tiles", Hint(4, "tile size"))
 
 
 class Leaving(Scope):
-    leave_results = Action("escape", "Back to the sketch")
+    leave_results = Action("escape", "Go back", Hint(2, "back"))
 
 
 class Previewing(Scope, needs_results=True):
     previous = Action("left h up k", "Previous photo", Hint(5, "previous"))
     next = Action("right l down j", "Next photo", Hint(5, "next"))
-    why = Action("w", "Show its labels, and why it ranked", Hint(9, "why"))
+    why = Action("w", "Show what was found in it, and why it ranked", Hint(9, "why"))
+    patch = Action("R", "Lift a patch: box a thing, and paint with it", Hint(7, "lift a patch"))
     leave_preview = Action("escape space", "Back to the results", Hint(9, "back"))
 
 
+class Boxing(Scope):
+    box_move = Motion(ARROWS, "Move the box")
+    box_stretch = Motion(SHIFTED_ARROWS, "Move its right or bottom edge")
+    lift_patch = Action("enter space", "Make it the brush", Hint(9, "make it the brush"))
+    drop_box = Action("escape", "Drop the box", Hint(9, "cancel"))
+
+
 class OnPhoto(Scope, needs_results=True):
-    pick = Action("enter", "Pick: print the path and quit", Hint(9, "pick and quit"))
-    like = Action("m", "More like this: edit its labels", Hint(8, "more like this"))
-    mark = Action("x", "Mark, to pick or copy several", Hint(6, "mark"))
-    copy = Action("c y", "Copy the path", Hint(7, "copy path"))
+    pick = Action("enter", "Pick: print the path and quit", Hint(9, "pick"))
+    more = Action("+ =", "More like this photo, or no longer", Hint(8, "like"))
+    fewer = Action("- _", "Fewer like this photo, or no longer", Hint(6, "unlike"))
+    like = Action("m", "Put its labels on the canvas", Hint(3, "edit its labels"))
+    mark = Action("x", "Mark: put it in the basket, or take it out", Hint(7, "mark"))
+    basket = Action("v", "View the basket of marked photos", Hint(8, "basket"))
+    around = Action("a", "The photos taken just before and after", Hint(6, "around"))
+    copy = Action("c y", "Copy the path", Hint(6, "copy path"))
     view = Action("o", "Open in the desktop's viewer", Hint(5, "open"))
     forget = Action("u", "Forget what found this photo", Hint(8, "forget"))
     teach = Action("t", "Teach a brush, or correct a label", Hint(5, "teach"))
 
 
+class Collecting(Scope, needs_results=True):
+    copy_basket = Action("e", "Copy the photos into a folder", Hint(9, "copy into a folder"))
+    link_basket = Action("L", "Link to the photos from a folder", Hint(8, "link"))
+    empty_basket = Action("X", "Empty the basket", Hint(8, "empty"))
+
+
 IN_THE_PANE: tuple[type[Scope], ...] = (Grid, Browsing, Leaving, OnPhoto)
 """What listens while the search screen's results have the focus."""
 
-OTHER_SCREENS: tuple[tuple[type[Scope], ...], ...] = ((Previewing, OnPhoto, Anywhere),)
+OTHER_SCREENS: tuple[tuple[type[Scope], ...], ...] = (
+    (Previewing, OnPhoto, Anywhere),
+    (Boxing, Anywhere),
+    (*IN_THE_PANE, Collecting, Anywhere),
+)
 """What listens on each screen that opens from the results."""
 
 HELP_SECTIONS: dict[str, tuple[type[Scope], ...]] = {
     "In the results": (Grid, Browsing, Leaving),
     "With a photo selected": (OnPhoto,),
     "In the preview": (Previewing,),
+    "Lifting a patch": (Boxing,),
+    "In the basket": (Collecting,),
 }

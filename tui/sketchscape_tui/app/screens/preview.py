@@ -1,142 +1,109 @@
 """One photo, as large as the terminal allows."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
-from rich.filesize import decimal
-from rich.segment import Segment
-from textual import work
 from textual.app import ComposeResult
 
-from sketchscape import Library
 from sketchscape.errors import SketchscapeError
-from sketchscape.pictures import open_picture
-from sketchscape.results import Photo
-from sketchscape.sketching.sketch import Sketch
+from sketchscape.sketching.query import Query
 from sketchscape_tui.app.keys.actions import Binding
-from sketchscape_tui.app.keys.results import Previewing
+from sketchscape_tui.app.keys.results import Boxing, Previewing
 from sketchscape_tui.app.screens.base import BaseScreen
-from sketchscape_tui.app.screens.photo_actions import PhotoActions
 from sketchscape_tui.app.session import Session
-from sketchscape_tui.app.widgets.lines import Drawn
+from sketchscape_tui.app.widgets.photos import Source
+from sketchscape_tui.app.widgets.preview_stage import PreviewStage
 from sketchscape_tui.app.widgets.result_grid import ResultGrid
 from sketchscape_tui.app.widgets.why import Why
-from sketchscape_tui.app.workers.threads import in_thread
-from sketchscape_tui.render.blocks import fit, picture_cells
-from sketchscape_tui.render.cells import Line
-from sketchscape_tui.render.text import short_path, shorten
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
-
-_SIDE = 512
-
-
-@dataclass(frozen=True, slots=True)
-class Loaded:
-    photo: Photo
-    image: "Image"
-    is_original: bool
-    why: Why
-
-    @classmethod
-    def of(cls, library: Library, photo: Photo, sketch: Sketch | None) -> "Loaded":
-        why = Why.of(library, photo, sketch)
-        try:
-            return cls(photo, open_picture(photo.path, _SIDE).image, True, why)
-        except SketchscapeError:
-            return cls(photo, library.thumbnail(photo), False, why)
+from sketchscape_tui.app.workers.threads import in_thread, start
 
 
 class PreviewScreen(BaseScreen):
-    """Shows the selection of the search screen beneath."""
+    """Shows the selection of a grid on the screen beneath."""
 
-    DEFAULT_CSS = """
-    PreviewScreen {
-        #stage { height: 1fr; }
-        #facts { height: 2; }
-    }
-    """
-
-    def __init__(self, session: Session, grid: ResultGrid, photo_actions: PhotoActions) -> None:
+    def __init__(
+        self,
+        session: Session,
+        grid: ResultGrid,
+        photo_keys: Callable[[BaseScreen], Iterable[Binding]],
+    ) -> None:
         super().__init__()
         self.searcher = session.searcher
+        self.stage = PreviewStage(grid)
         self._session = session
         self._grid = grid
-        self._photo_actions = photo_actions
+        self._photo_keys = photo_keys
         self._shows_why = False
-        self.loaded: Loaded | None = None
-        self._stage = Drawn(self._draw_stage, id="stage")
+        self._explained: tuple[Source, Query] | None = None
+        self._is_explaining = False
 
     def compose(self) -> ComposeResult:
-        yield from (self._stage, Drawn(self._draw_facts, id="facts"), self.footer)
+        keys = "".join(map(self.app.keymap.main, Boxing.box_stretch.actions.values()))
+        self.stage.box_hint = f"Box the thing to look for. {keys} stretch the box, or drag one."
+        yield from (self.stage, self.footer)
 
     def on_mount(self) -> None:
-        self._session.listeners.append(self._follow_selection)
-        self._follow_selection()
+        self._session.listeners.append(self._follow_results)
 
     def on_unmount(self) -> None:
-        self._session.listeners.remove(self._follow_selection)
+        self._session.listeners.remove(self._follow_results)
 
     def key_bindings(self) -> Iterator[Binding]:
-        yield Previewing.previous.bind(partial(self._step, -1))
-        yield Previewing.next.bind(partial(self._step, 1))
+        has_photo = self._grid.result_list.selected is not None
+        if self.stage.box and has_photo:
+            yield from Boxing.box_move.bind(self.stage.move_box)
+            yield from Boxing.box_stretch.bind(self.stage.stretch_box)
+            yield Boxing.lift_patch.bind(self._lift_patch)
+            yield Boxing.drop_box.bind(partial(setattr, self.stage, "box", None))
+            return
+        yield Previewing.previous.bind(partial(self._grid.move, 0, -1))
+        yield Previewing.next.bind(partial(self._grid.move, 0, 1))
         yield Previewing.why.bind(self._toggle_why, label="photo" if self._shows_why else None)
+        yield Previewing.patch.bind(self._start_box, when=has_photo)
         yield Previewing.leave_preview.bind(self.app.pop_screen)
-        yield from self._photo_actions.key_bindings(self)
+        yield from self._photo_keys(self)
 
-    def _step(self, places: int) -> None:
-        self._grid.move(0, places)
-        self._follow_selection()
-
-    def _toggle_why(self) -> None:
-        self._shows_why = not self._shows_why
-
-    def _follow_selection(self) -> None:
-        if entry := self._session.result_list.selected:
-            self._load(entry.match.photo, self._photo_actions.sketch)
-
-    @work(exclusive=True)
-    async def _load(self, photo: Photo, sketch: Sketch | None) -> None:
-        try:
-            self.loaded = await in_thread(partial(Loaded.of, self._session.library, photo, sketch))
-        except SketchscapeError as error:
-            self.app.say(str(error), "error")
+    def after_input(self, is_motion: bool) -> None:
+        if self._shows_why and not self._is_explaining:
+            self._is_explaining = True
+            start(self, self._explain, "why")
         self.redraw()
 
-    def _draw_stage(self, width: int, height: int) -> list[Line]:
-        if self.loaded is None:
-            return []
-        image, terminal = self.loaded.image, self.app.terminal
-        if self._shows_why:
-            lines = self.loaded.why.panels(image, width, height, terminal)
-        else:
-            lines = picture_cells(image, *fit(image.size, width, height), terminal).lines(terminal)
-        return [[]] * ((height - len(lines)) // 2) + [self._centred(line) for line in lines]
+    def _follow_results(self) -> None:
+        self._explained = None  # something may have been taught or corrected
+        self.after_input(is_motion=False)
 
-    def _draw_facts(self, width: int, height: int) -> list[Line]:
-        result_list, theme = self._session.result_list, self._stage.theme
-        if (entry := result_list.selected) is None:
-            return []
-        match, photo = entry.match, entry.match.photo
-        facts = {
-            f"{photo.taken.day} {photo.taken:%B %Y, %H:%M}": True,
-            f"{photo.width}\N{MULTIPLICATION SIGN}{photo.height}": True,
-            decimal(photo.file_size): True,
-            f"{match.score:.0%} match": self._photo_actions.sketch is not None,
-            "★ remembered": match.remembered,
-            "✓ marked": photo.path in result_list.marked,
-            "original out of reach": self.loaded is not None and not self.loaded.is_original,
-        }
-        path = shorten(short_path(photo.path), width - 8)
-        heading = [Segment(f"{entry.rank}  ", theme.accent), Segment(path, theme.strong)]
-        details = [Segment(" · ".join(fact for fact, holds in facts.items() if holds), theme.muted)]
-        if self._shows_why and self.loaded:
-            details = self.loaded.why.legend(self.app.terminal)
-        return [self._centred(heading), self._centred(details)]
+    def _toggle_why(self) -> None:
+        self._shows_why, self.stage.why, self._explained = not self._shows_why, None, None
 
-    def _centred(self, line: Line) -> Line:
-        margin = (self.size.width - Segment.get_line_length(line)) // 2
-        return [Segment(" " * margin, self._stage.theme.text), *line] if margin > 0 else line
+    def _to_explain(self) -> tuple[Source, Query] | None:
+        entry, results = self._grid.result_list.selected, self._session.results
+        if self._shows_why and entry and results:
+            return self._grid.source(entry), results.query
+        return None
+
+    async def _explain(self) -> None:
+        """One photo at a time, until the selected one is explained."""
+        while (wanted := self._to_explain()) and wanted != self._explained:
+            self._explained = wanted
+            try:
+                why = await in_thread(partial(Why.of, *wanted))
+            except SketchscapeError as error:
+                why = None
+                self.app.say(str(error), "error")
+            if wanted == self._to_explain():
+                self.stage.why = why
+                self.redraw()
+        self._is_explaining = False
+
+    def _start_box(self) -> None:
+        self._shows_why = False
+        self.stage.start_box()
+
+    async def _lift_patch(self) -> None:
+        entry, session, app = self._grid.result_list.selected, self._session, self.app
+        assert entry is not None
+        lift = partial(session.library.patch, entry.match.photo, self.stage.boxed_cells)
+        session.brushes.take_up(await in_thread(lift))
+        await app.back_to_canvas()
+        app.say("The patch is your brush. Paint where such a thing should be.")

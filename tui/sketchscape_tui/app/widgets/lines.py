@@ -1,7 +1,7 @@
 """Widgets that are handed whole frames, and send the terminal only what differs.
 
 Textual compares nothing, and a new border title makes it resend all that the border holds. So
-these widgets draw their own frames, and dirty each row only as far as its last change.
+these widgets draw their own frames, and dirty only the parts of each row that changed.
 """
 
 from collections.abc import Callable, Sequence
@@ -65,7 +65,9 @@ class LineWidget(Widget):
         for y, (old, new) in enumerate(zip(self._lines, lines, strict=True)):
             if old != new:
                 before, self._strips[y] = self._strips[y], self._strip(new, width)
-                self.refresh(Region(0, y, _changed_width(before, self._strips[y]), 1))
+                spans = _changed_spans(before, self._strips[y])
+                for left, right in spans:
+                    self.refresh(Region(left, y, right - left, 1))
         self._lines = lines
 
     def render_lines(self, crop: Region) -> list[Strip]:
@@ -135,11 +137,20 @@ class Panel(LineWidget):
         ]
 
 
-def _changed_width(old: Strip, new: Strip) -> int:
-    """The width of a row, less what is the same at its right-hand end."""
-    width = new.cell_length
-    for before, after in zip(reversed(old), reversed(new), strict=False):
-        if before != after:
-            break
-        width -= after.cell_length
-    return max(1, width)
+def _changed_spans(old: Strip, new: Strip) -> list[list[int]]:
+    """The [left, right] columns of each run of segments that differ."""
+    before, left = {}, 0
+    for segment in old:
+        before[left] = segment
+        left += segment.cell_length
+    spans: list[list[int]] = []
+    left = 0
+    for segment in new:
+        right = left + segment.cell_length
+        if before.get(left) != segment:
+            if spans and left - spans[-1][1] <= 1:
+                spans[-1][1] = right
+            else:
+                spans.append([left, right])
+        left = right
+    return spans

@@ -1,28 +1,35 @@
 """A scrolling grid of ranked thumbnails."""
 
+import asyncio
+import time
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from rich.cells import set_cell_size
 from rich.segment import Segment
 from textual import events
+from textual.geometry import Offset, Region
 
 from sketchscape import Library
 from sketchscape.errors import SketchscapeError
+from sketchscape.grids import Mask
 from sketchscape.results import Photo
 from sketchscape_tui.app.keys.actions import Action, Binding
 from sketchscape_tui.app.keys.results import Grid
 from sketchscape_tui.app.result_list import Entry, ResultList
-from sketchscape_tui.app.theme import text_styles
-from sketchscape_tui.app.widgets.lines import Panel
+from sketchscape_tui.app.widgets.photos import PhotoWidget, Source
 from sketchscape_tui.app.workers.searcher import Results, Searcher
+from sketchscape_tui.app.workers.threads import start
 from sketchscape_tui.render.cells import Line
-from sketchscape_tui.render.text import printable
-from sketchscape_tui.render.tiles import Caption, framed
-from sketchscape_tui.terminal.capabilities import TerminalCapabilities
+from sketchscape_tui.render.text import printable, shorten
+from sketchscape_tui.render.tiles import Caption
 
-if TYPE_CHECKING:
-    from PIL.Image import Image
+_TILE_WIDTHS = (31, 46, 19)
+"""The columns to aim for: the usual size, and then those that the key goes through."""
+_REPEAT_SECONDS = 0.1
+"""Moves that follow each other as closely as this come from a held key."""
+_DOUBLE_CLICK_SECONDS = 0.5
 
 
 class Tiling(NamedTuple):
@@ -35,55 +42,124 @@ class Tiling(NamedTuple):
     picture_rows: int
 
     @property
-    def picture_columns(self) -> int:
-        return self.width - 2
-
-    @property
     def page(self) -> int:
         return self.across * self.down
 
+    def picture_box(self, place: int) -> Region:
+        """Where the picture of the page's nth tile goes, in a framed widget."""
+        row, column = divmod(place, self.across)
+        left, top = 2 + column * self.width, 1 + row * self.height
+        return Region(left, top, self.width - 2, self.picture_rows)
 
-def plan_tiles(width: int, height: int) -> Tiling:
-    """Tiles about the shape of a 3:2 photo, larger in a larger pane.
+
+def plan_tiles(width: int, height: int, aim: int = _TILE_WIDTHS[0]) -> Tiling:
+    """Tiles about the shape of a 3:2 photo. Large ones have a second line of caption.
 
     >>> plan_tiles(44, 16)
     Tiling(across=2, down=2, width=22, height=8, picture_rows=7)
     """
-    across = max(1 + (width >= 28), round(width / 31))
+    fewest = 1 if aim > _TILE_WIDTHS[0] else 2
+    across = max(fewest if width >= 28 else 1, round(width / aim))
     columns = max(3, width // across)
     snug = (columns - 2) / 3
-    down = max(2, int(height / (snug + 1) + 0.2))
+    captions = 2 if snug > 7.5 else 1
+    down = max(fewest, int(height / (snug + captions) + 0.25))
     rows = max(2, height // down)
-    return Tiling(across, down, columns, rows, rows - (2 if rows - 1 > snug + 0.5 else 1))
+    has_spare_row = rows - 1 > snug + 0.5 or (captions == 2 and rows > 7)
+    return Tiling(across, down, columns, rows, rows - 1 - has_spare_row)
 
 
-class ResultGrid(Panel, can_focus=True):
+class ResultGrid(PhotoWidget, can_focus=True):
     """Shows a list of results a page at a time. A double click takes the action `on_open`."""
 
-    def __init__(self, result_list: ResultList, searcher: Searcher, on_open: Action) -> None:
-        super().__init__()
+    def __init__(self, result_list: ResultList, searcher: Searcher | None, on_open: Action) -> None:
+        """The searcher is asked for more results as they run out."""
+        super().__init__(cached_pictures=128)
         self.result_list = result_list
+        self.open_action = on_open
         self.results: Results | None = None
         self.status = ""
         """What the foot of the frame says about the library."""
         self.notice = "Getting the photos ready…"
         """What is said in place of the tiles while there are none."""
+        self.is_hurried = False
+        """Whether a key is held. New pictures then wait, or a slow link would fall behind."""
         self._searcher = searcher
-        self._on_open = on_open
+        self._moved_at = 0.0
+        self._pressed = (Offset(-1, -1), 0.0)
         self._top_row = 0
+        self._size_step = 0
         self._tiling = plan_tiles(0, 0)
-        self._picture = lru_cache(maxsize=512)(self._draw_picture)
-        searcher.prepare = self._prepare
+        self._source = lru_cache(maxsize=512)(self._find_source)
+        if searcher:
+            searcher.prepare = self._prepare
 
-    def _prepare(self, results: Results) -> None:
-        """Draw the first page's pictures ahead of time, in the search's thread."""
-        for burst in results.bursts[: self._tiling.page]:
-            self._picture(results.library, burst[0].photo, self._tiling, self.terminal)
+    # For subclasses
+
+    def heading(self) -> Line:
+        is_blank = self.results is None or self.results.query.is_blank
+        return [Segment("Newest" if is_blank else "Best matches", self.theme.strong)]
+
+    def subtitle(self) -> Line:
+        return [Segment(printable(self.status), self.theme.muted)]
+
+    def caption(self, entry: Entry) -> Caption:
+        burst, match = entry.burst, entry.match
+        badges = list(self.notes(entry))
+        if len(burst) > 1:
+            place = f"{burst.index(match) + 1}/{len(burst)}"
+            badges.append(place if entry.is_open else f"+{len(burst) - 1}")
+        return Caption(entry.rank, match.path.stem, self.score(entry), " ".join(badges))
+
+    def notes(self, entry: Entry) -> dict[str, str]:
+        """What is notable about a result: badges, and what each stands for."""
+        notes = {"★": "★ remembered"} if entry.match.remembered else {}
+        return notes | ({"offline": "offline"} if entry.match.photo.offline else {})
+
+    def score(self, entry: Entry) -> float | None:
+        return None if self.results is None or self.results.query.is_blank else entry.match.score
+
+    def lit_cells(self, library: Library, photo: Photo) -> Mask | None:
+        """The part of a photo to show at full strength, if not all."""
+        return None
+
+    def forget_pictures(self) -> None:
+        """For a subclass whose `lit_cells` have changed."""
+        self._source.cache_clear()
+
+    # Results
 
     def show(self, results: Results) -> None:
         """Take note of the results that the list has just been given."""
         self.results = results
         self._look_ahead()
+
+    def source(self, entry: Entry) -> Source:
+        assert self.results is not None
+        return self._source(self.results.library, entry.match.photo)
+
+    def _find_source(self, library: Library, photo: Photo) -> Source:
+        source = Source(library, photo)
+        try:
+            cells = self.lit_cells(library, photo)
+        except SketchscapeError:  # it has just left the library, and the next search will drop it
+            return source
+        return source if cells is None else source.lit_at(cells)
+
+    def _prepare(self, results: Results) -> None:
+        """Draw the first page's pictures ahead of time, in the search's thread."""
+        tiling = self._tiling
+        for burst in results.bursts[: tiling.page]:
+            source = self._source(results.library, burst[0].photo)
+            self.blocks(self.fitted(source, tiling.picture_box(0)))
+
+    def _look_ahead(self) -> None:
+        wanted = self.result_list.index + 2 * self._tiling.page
+        has_more = self.results and not self.results.is_complete
+        if self._searcher and has_more and wanted > len(self.result_list.entries):
+            self._searcher.extend(wanted)
+
+    # Moving
 
     def key_bindings(self) -> Iterator[Binding]:
         yield from Grid.select.bind(self.move)
@@ -92,106 +168,102 @@ class ResultGrid(Panel, can_focus=True):
     def move(self, down: int, right: int) -> None:
         self._select(self.result_list.index + down * self._tiling.across + right, clamp=down > 0)
 
+    def resize_tiles(self) -> None:
+        """Go to the next size that looks different."""
+        for _ in _TILE_WIDTHS:
+            self._size_step = (self._size_step + 1) % len(_TILE_WIDTHS)
+            if self._plan() != self._tiling:
+                break
+
     def _turn_page(self, down: int, right: int) -> None:
         step = down * self._tiling.page + right * len(self.result_list.entries)
+        self._scroll(down * self._tiling.down)
         self._select(self.result_list.index + step, clamp=True)
+
+    def _scroll(self, rows: int) -> None:
+        all_rows = -(-len(self.result_list.entries) // self._tiling.across)
+        self._top_row = max(0, min(self._top_row + rows, all_rows - self._tiling.down))
 
     def _select(self, index: int, clamp: bool = False) -> None:
         if clamp or index >= 0:
             self.result_list.select(index)
         self._look_ahead()
+        before, self._moved_at = self._moved_at, time.monotonic()
+        if self._moved_at - before < _REPEAT_SECONDS and not self.is_hurried:
+            self.is_hurried = True
+            start(self, self._slow_down, "hurry")
 
-    def _look_ahead(self) -> None:
-        wanted = self.result_list.index + 2 * self._tiling.page
-        if self.results and not self.results.is_complete and wanted > len(self.result_list.entries):
-            self._searcher.extend(wanted)
+    async def _slow_down(self) -> None:
+        while (wait := self._moved_at + 1.5 * _REPEAT_SECONDS - time.monotonic()) > 0:
+            await asyncio.sleep(wait)
+        self.is_hurried = False
+        self.app.redraw()
+
+    # Drawing
+
+    def _plan(self) -> Tiling:
+        return plan_tiles(self.size.width - 2, self.size.height - 2, _TILE_WIDTHS[self._size_step])
 
     def draw(self, width: int, height: int) -> list[Line]:
-        tiling = self._tiling = plan_tiles(width - 2, height - 2)
+        if (tiling := self._plan()) != self._tiling:
+            self._tiling = tiling
+            self._top_row = self.result_list.index // tiling.across - tiling.down // 2
+            self._scroll(0)
+            self._look_ahead()
         entries, row = self.result_list.entries, self.result_list.index // tiling.across
         self._top_row = min(row, max(self._top_row, row - tiling.down + 1))
-        body: list[Line] = []
-        for start in range(self._top_row, self._top_row + tiling.down):
-            shown = entries[start * tiling.across :][: tiling.across]
-            tiles = [self._tile(entry, tiling) for entry in shown]
-            body += [
-                [part for line in lines for part in line] for lines in zip(*tiles, strict=True)
-            ]
+        first = self._top_row * tiling.across
+        tiles = [
+            self._tile(entry, tiling.picture_box(place))
+            for place, entry in enumerate(entries[first : first + tiling.page])
+        ]
+        body = [
+            [part for line in lines for part in line]
+            for place in range(0, len(tiles), tiling.across)
+            for lines in zip(*tiles[place : place + tiling.across], strict=True)
+        ]
         if not entries:
             body = self.centred(self.notice, is_error=bool(self.results and self.results.error))
-        return self.framed(self.padded(body), self.heading(), self._subtitle())
+        return self.framed(self.padded(body), self.heading(), self.subtitle())
 
-    def _tile(self, entry: Entry, tiling: Tiling) -> list[Line]:
-        assert self.results is not None
-        match, theme = entry.match, self.theme
+    def _tile(self, entry: Entry, box: Region) -> list[Line]:
+        theme = self.theme
         is_selected = self.is_focused and entry is self.result_list.selected
-        score = None if self.results.query.is_blank else match.score
-        caption = Caption(entry.rank, match.path.stem, score, self._badges(entry))
         styles = (theme.selected, theme.selected) if is_selected else (theme.strong, theme.muted)
         lines = [
-            *self._picture(self.results.library, match.photo, tiling, self.terminal),
-            caption.line(tiling.picture_columns, self.terminal, *styles),
+            *self.picture(self.source(entry), box, self.is_hurried),
+            self.caption(entry).line(box.width, self.terminal, *styles),
         ]
+        if len(lines) < self._tiling.height:
+            lines.append([Segment(_date_and_folder(entry.match.photo, box.width), theme.muted)])
         left, right = (Segment(g if is_selected else " ", theme.focus) for g in "▐▌")
-        gap = [Segment(" " * tiling.width, theme.text)]
-        return [[left, *line, right] for line in lines] + [gap] * (tiling.height - len(lines))
+        return [[left, *line, right] for line in lines]
 
-    def _badges(self, entry: Entry) -> str:
-        match, burst = entry.match, entry.burst
-        badges = {
-            "✓": match.path in self.result_list.marked,
-            "★": match.remembered,
-            "offline": match.photo.offline,
-            f"+{len(burst) - 1}": entry.is_folded,
-            f"{burst.index(match) + 1}/{len(burst)}": entry.is_open,
-        }
-        return " ".join(badge for badge, applies in badges.items() if applies)
+    # The mouse
 
-    def thumbnail(self, library: Library, photo: Photo) -> "Image":
-        return library.thumbnail(photo)
-
-    def forget_pictures(self) -> None:
-        """For a subclass whose `thumbnail` has changed."""
-        self._picture.cache_clear()
-
-    def _draw_picture(
-        self, library: Library, photo: Photo, tiling: Tiling, terminal: TerminalCapabilities
-    ) -> list[Line]:
-        columns, rows, blank = (
-            tiling.picture_columns,
-            tiling.picture_rows,
-            text_styles(terminal).text,
-        )
-        try:
-            return framed(self.thumbnail(library, photo), columns, rows, terminal, blank)
-        except SketchscapeError:  # it has just left the library, and the next search will drop it
-            return [[Segment(" " * columns, blank)]] * rows
-
-    def heading(self) -> Line:
-        is_blank = self.results is None or self.results.query.is_blank
-        return [Segment("Newest" if is_blank else "Best matches", self.theme.strong)]
-
-    def _subtitle(self) -> Line:
-        marks = len(self.result_list.marked)
-        line = [Segment(f"{marks} marked · ", self.theme.accent)] if marks else []
-        return [*line, Segment(printable(self.status), self.theme.muted)]
-
-    def on_click(self, event: events.Click) -> None:
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        """Not at the click, since by then the focus may have moved the tiles."""
         tiling = self._tiling
         row, column = (event.y - 1) // tiling.height, (event.x - 1) // tiling.width
         index = (self._top_row + row) * tiling.across + column
         is_on_page = 0 <= row < tiling.down and 0 <= column < tiling.across
-        if is_on_page and index < len(self.result_list.entries):
+        pressed, self._pressed = self._pressed, (event.screen_offset, event.time)
+        if pressed[0] == event.screen_offset and event.time - pressed[1] < _DOUBLE_CLICK_SECONDS:
+            self.app.perform_next(self.open_action)
+        elif is_on_page and index < len(self.result_list.entries):
             self._select(index)
-            if event.chain > 1:
-                self.app.perform_next(self._on_open)
 
     def on_mouse_scroll_down(self) -> None:
         self._scroll(1)
+        self.move(1, 0)
 
     def on_mouse_scroll_up(self) -> None:
         self._scroll(-1)
+        self.move(-1, 0)
 
-    def _scroll(self, rows: int) -> None:
-        self._top_row = max(0, self._top_row + rows)
-        self.move(rows, 0)
+
+def _date_and_folder(photo: Photo, width: int) -> str:
+    """Exactly `width` columns."""
+    date = f"{photo.taken.date()} "
+    folder = shorten(printable(photo.path.parent.name), width - len(date))
+    return set_cell_size(date + folder, width)

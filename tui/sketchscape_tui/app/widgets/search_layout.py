@@ -3,14 +3,18 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from textual.geometry import Region
 from textual.widget import Widget
 
 from sketchscape.grids import CELLS
 from sketchscape_tui.app.widgets.canvas import Canvas
 from sketchscape_tui.app.widgets.palette import Palette
+from sketchscape_tui.app.widgets.selected_photo import GridWithLarge
 
 _FOOTER = 2
 _FRAME = 2
+_LEAST_LARGE = 14
+"""Rows to spare under the palette show the best photo large, if there are so many."""
 
 
 class Plan(NamedTuple):
@@ -45,24 +49,51 @@ class SearchLayout(Widget):
     DEFAULT_CSS = """
     SearchLayout {
         height: 1fr;
-        layout: grid;
-        grid-size: 2 2;
-        & > * { width: 100%; height: 100%; }
+        & > * { position: absolute; }
     }
     """
 
-    def __init__(self, canvas: Canvas, palette: Palette, results: Widget) -> None:
-        super().__init__(canvas, results, palette)
+    def __init__(self, canvas: Canvas, palette: Palette, results: GridWithLarge) -> None:
+        super().__init__(canvas, palette, results.large, results)
+        self._canvas = canvas
         self._palette = palette
         self._results = results
-        self._plan: Plan | None = None
+        self._places: dict[Widget, Region] = {}
 
     def share_out(self) -> None:
         """Its screen calls this after any input but a motion, and at any change of size."""
+        width, height = self.app.size.width, self.app.size.height - _FOOTER
+        is_browsing = self._results.is_browsed and self._canvas.draft is None
+        places = (self._for_browsing if is_browsing else self._for_painting)(
+            Region(0, 0, width, height)
+        )
+        if places != self._places:
+            self._places = places
+            for widget in (self._canvas, self._palette, self._results.large, self._results):
+                region = places.get(widget, Region())
+                widget.display = region.area > 0
+                widget.styles.offset = region.offset
+                widget.styles.width, widget.styles.height = region.size
+
+    def _for_browsing(self, whole: Region) -> dict[Widget, Region]:
+        large, tiles = whole.split_vertical(self._results.columns_for_large(*whole.size))
+        return {self._results.large: large, self._results: tiles}
+
+    def _for_painting(self, whole: Region) -> dict[Widget, Region]:
         plan = plan_screen(*self.app.size, self._palette.height_for)
-        if plan != self._plan:
-            self._plan = plan
-            self.styles.grid_columns = (plan.columns + _FRAME, "1fr")
-            self.styles.grid_rows = (plan.rows + _FRAME, "1fr")
-            self._results.styles.row_span = 1 if plan.is_palette_wide else 2
-            self._palette.styles.column_span = 2 if plan.is_palette_wide else 1
+        left, right = whole.split_vertical(plan.columns + _FRAME)
+        canvas, palette = left.split_horizontal(plan.rows + _FRAME)
+        large = Region()
+        if plan.is_palette_wide:
+            right, palette = (
+                right._replace(height=canvas.height),
+                palette._replace(width=whole.width),
+            )
+        elif palette.height >= (rows := self._palette.height_for(left.width) + 1) + _LEAST_LARGE:
+            palette, large = palette.split_horizontal(rows)
+        return {
+            self._canvas: canvas,
+            self._palette: palette,
+            self._results.large: large,
+            self._results: right,
+        }

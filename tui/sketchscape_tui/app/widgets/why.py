@@ -1,92 +1,35 @@
-"""Why a photo ranked: its labels beside the sketch, and where the two agree."""
+"""Why a photo ranked: where each word was found, and where its labels agree with the sketch."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TypeAlias
 
 import numpy as np
 from rich.segment import Segment
+from textual.geometry import Region
 
-from sketchscape import Library
 from sketchscape.grids import Mask
-from sketchscape.results import Photo
-from sketchscape.sketching.brushes import Brush
+from sketchscape.sketching.brushes import MAX_WORD_LENGTH, Brush, Colour, Word
 from sketchscape.sketching.drawing import Ink, paint
+from sketchscape.sketching.labels import BUILT_IN
+from sketchscape.sketching.query import Query
 from sketchscape.sketching.sketch import Sketch
 from sketchscape_tui.app.theme import ERROR, swatch, text_styles
-from sketchscape_tui.render.blocks import fit, picture_cells
+from sketchscape_tui.app.widgets.photos import PhotoWidget, Source
 from sketchscape_tui.render.cells import Cells, Line
 from sketchscape_tui.render.sketches import PAPER, Viewport, rgb, sketch_cells
-from sketchscape_tui.render.text import printable
-from sketchscape_tui.render.tiles import side_by_side
+from sketchscape_tui.render.text import printable, shorten
+from sketchscape_tui.render.tiles import GAP, side_by_side
 from sketchscape_tui.terminal.capabilities import TerminalCapabilities
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
 
 
 @dataclass(frozen=True, slots=True)
-class Why:
-    labels: Sketch
-    """The photo's label map."""
-    sketch: Sketch | None
-    shares: dict[Brush, float]
-    """How much of each painted label and colour agrees; with no sketch, what each label covers."""
+class _Agreement:
+    sketch: Sketch
     differs: Mask
-    """The painted cells where the photo lacks the label, or the colour."""
+    """The painted cells where the photo lacks the brush, or the colour."""
 
-    @classmethod
-    def of(cls, library: Library, photo: Photo, sketch: Sketch | None) -> "Why":
-        labels = Sketch(library.label_map(photo))
-        shares, differs = {}, np.zeros(labels.labels.shape, bool)
-        if sketch:
-            for label, region in (sketch.label_regions() | sketch.colour_regions()).items():
-                found = library.found(label, photo)
-                shares[label] = float(found[region].mean())
-                differs |= region & ~found
-        else:
-            shares = {label: float(cells.mean()) for label, cells in labels.label_regions().items()}
-        return cls(labels, sketch, shares, differs)
-
-    def panels(
-        self, image: "Image", width: int, height: int, terminal: TerminalCapabilities
-    ) -> list[Line]:
-        """Two or four titled panels in the photo's shape, as large as they fit."""
-        count = 4 if self.sketch else 2
-        layouts = [
-            (fit(image.size, width // across - 2, height * across // count - 1), across)
-            for across in (2, count)
-        ]
-        (columns, rows), across = max(layouts)
-        view = Viewport(rows, columns)
-        panels = {
-            "The photo": picture_cells(image, columns, rows, terminal),
-            "Its labels": sketch_cells(self.labels, view, terminal),
-        }
-        if self.sketch:
-            panels["Your sketch"] = sketch_cells(self.sketch, view, terminal)
-            panels["Where they agree"] = self._overlap(self.sketch, view, terminal)
-        style = text_styles(terminal)
-        tiles = [
-            [[Segment(title[:columns].ljust(columns), style.strong)], *cells.lines(terminal)]
-            for title, cells in panels.items()
-        ]
-        return [
-            line
-            for start in range(0, count, across)
-            for line in side_by_side(tiles[start : start + across], Segment("  ", style.text))
-        ]
-
-    def legend(self, terminal: TerminalCapabilities) -> Line:
-        line = [Segment("Agrees " if self.sketch else "Covers ", text_styles(terminal).muted)]
-        for label, share in sorted(self.shares.items(), key=lambda item: -item[1]):
-            line += [
-                Segment(f" {label.glyph} ", swatch(terminal, label.colour)),
-                Segment(f" {printable(label.name)} {share:.0%}  ", text_styles(terminal).text),
-            ]
-        return line
-
-    def _overlap(self, sketch: Sketch, view: Viewport, terminal: TerminalCapabilities) -> Cells:
-        cells = sketch_cells(paint(sketch, self.differs, Ink()), view, terminal)
+    def cells(self, view: Viewport, terminal: TerminalCapabilities) -> Cells:
+        cells = sketch_cells(paint(self.sketch, self.differs, Ink()), view, terminal)
         upper, lower, columns = view.samples()
         struck = self.differs[upper, columns] & self.differs[lower, columns]
         cells.glyphs[struck] = "!"
@@ -94,3 +37,88 @@ class Why:
             [rgb(ERROR), rgb(PAPER)]
         )
         return cells
+
+
+_Panel: TypeAlias = tuple[str, Source | Sketch | _Agreement]
+
+
+@dataclass(frozen=True, slots=True)
+class Why:
+    source: Source
+    panels: list[_Panel]
+    """Each with its title."""
+    verb: str
+    shares: dict[Brush, float]
+    """How much of each painted region agrees; with no sketch, what each label covers."""
+
+    @classmethod
+    def of(cls, source: Source, query: Query) -> "Why":
+        """It can be slow, since it may have to load the words model."""
+        library, photo, sketch = source.library, source.photo, query.sketch
+        labels = Sketch(library.label_map(photo))
+        regions = sketch.label_regions() | sketch.colour_regions()
+        found = {brush: library.found(brush, photo) for brush in regions}
+        shown = {
+            b: at for b, at in found.items() if b not in BUILT_IN and not isinstance(b, Colour)
+        }
+        if query.about and len(query.about) <= MAX_WORD_LENGTH and library.vocabulary.takes_words:
+            shown[Word(query.about)] = library.found(Word(query.about), photo)
+        panels: list[_Panel] = [("The photo", source)]
+        panels += [
+            (f"{brush.name}{'' if cells.any() else ': not found'}", source.lit_at(cells))
+            for brush, cells in shown.items()
+        ]
+        if not shown or any(brush in BUILT_IN for brush in regions):
+            panels.append(("Its labels", labels))
+        if sketch.is_blank:
+            covers = {label: float(cells.mean()) for label, cells in labels.label_regions().items()}
+            return cls(source, panels, "Covers", covers)
+        differs = np.any([region & ~found[brush] for brush, region in regions.items()], axis=0)
+        panels += [("Your sketch", sketch), ("Where they agree", _Agreement(sketch, differs))]
+        shares = {brush: float(found[brush][region].mean()) for brush, region in regions.items()}
+        return cls(source, panels, "Agrees", shares)
+
+    def draw(self, widget: PhotoWidget, room: Region) -> list[Line]:
+        """The panels in the photo's shape, as large as they fit in some rows of a widget."""
+
+        def size_for(across: int) -> tuple[int, int]:
+            down = -(-len(self.panels) // across)
+            box = Region(0, 0, max(1, room.width // across - GAP), max(1, room.height // down - 1))
+            return widget.fitted(self.source, box).region.size
+
+        across = max(range(1, len(self.panels) + 1), key=size_for)
+        (columns, rows), theme = size_for(across), widget.theme
+        left = (widget.size.width + GAP - across * (columns + GAP)) // 2
+        lines: list[Line] = [[]] * (
+            (room.height - -(-len(self.panels) // across) * (rows + 1)) // 2
+        )
+        for first in range(0, len(self.panels), across):
+            tiles = []
+            for place, (title, content) in enumerate(self.panels[first : first + across]):
+                box = Region(left + place * (columns + GAP), len(lines) + 1, columns, rows)
+                heading = [Segment(shorten(printable(title), columns), theme.strong)]
+                heading = Segment.adjust_line_length(heading, columns, theme.text)
+                tiles.append([heading, *_content_lines(content, box, widget)])
+            joined = side_by_side(tiles, Segment(" " * GAP, theme.text))
+            lines += [[Segment(" " * left, theme.text), *line] for line in joined]
+        return lines + [[]] * (room.height - len(lines))
+
+    def legend(self, terminal: TerminalCapabilities) -> Line:
+        line = [Segment(f"{self.verb} ", text_styles(terminal).muted)]
+        for brush, share in sorted(self.shares.items(), key=lambda item: -item[1]):
+            line += [
+                Segment(f" {brush.glyph} ", swatch(terminal, brush.colour)),
+                Segment(f" {printable(brush.name)} {share:.0%}  ", text_styles(terminal).text),
+            ]
+        return line
+
+
+def _content_lines(
+    content: Source | Sketch | _Agreement, box: Region, widget: PhotoWidget
+) -> list[Line]:
+    view, terminal = Viewport(box.height, box.width), widget.terminal
+    if isinstance(content, Source):
+        return widget.picture(content, box)
+    if isinstance(content, Sketch):
+        return sketch_cells(content, view, terminal).lines(terminal)
+    return content.cells(view, terminal).lines(terminal)

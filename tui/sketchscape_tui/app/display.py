@@ -1,0 +1,144 @@
+"""The app's way out to the terminal: its colours, its updates, and the pixels over them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from rich.color import ColorSystem
+from rich.console import Console, RenderableType
+from rich.segment import Segment
+from rich.style import Style
+from textual._compositor import ChopsUpdate
+from textual.color import Color
+from textual.filter import LineFilter
+from textual.screen import Screen
+from textual.strip import Strip
+
+from sketchscape_tui.app.context import AppContext
+from sketchscape_tui.app.keys.common import Anywhere
+from sketchscape_tui.app.keys.keymap import Keymap
+from sketchscape_tui.app.pixel_layer import PixelLayer
+from sketchscape_tui.app.workers.threads import in_thread, start
+from sketchscape_tui.terminal.capabilities import TerminalCapabilities
+from sketchscape_tui.terminal.colours import TRUECOLOUR
+from sketchscape_tui.terminal.settings import Colours
+
+_COLOUR_SYSTEMS = {16: ColorSystem.STANDARD, 256: ColorSystem.EIGHT_BIT}
+
+
+class DisplayApp(AppContext):
+    """Textual has no public way to see an update before it goes, so this overrides `_display`."""
+
+    def __init__(self, terminal: TerminalCapabilities, keymap: Keymap) -> None:
+        super().__init__(terminal, keymap)
+        self.pixel_layer = PixelLayer(self, self.send, self.look_again)
+        self._follow_colours()
+
+    def send(self, text: str) -> None:
+        if self._driver:
+            self._driver.write(text)
+            self._driver.flush()
+
+    def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
+        if renderable is not None and not self._batch_count:
+            spans = None
+            if isinstance(renderable, ChopsUpdate):
+                spans = renderable.spans
+                renderable = _TrimmedUpdate(renderable.chops, spans, renderable.chop_ends)
+            self.pixel_layer.before_update(spans)
+        super()._display(screen, renderable)
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        fewer = [_FewerColours(self.terminal)] if self.terminal.colours in _COLOUR_SYSTEMS else []
+        return [*super().get_line_filters(), *fewer]
+
+    def watch_terminal(self) -> None:
+        self._follow_colours()
+        self.redraw()
+
+    def _follow_colours(self) -> None:
+        self.console._color_system = _COLOUR_SYSTEMS.get(
+            self.terminal.colours, ColorSystem.TRUECOLOR
+        )
+
+    def on_original_read(self) -> None:
+        self.redraw()
+        self.pixel_layer.schedule()
+
+    def look_again(self) -> None:
+        """Ask the terminal anew, since it may be another one, and send the pictures again."""
+
+        async def look() -> None:
+            if self.probe:
+                self.send(await in_thread(self.probe.look_again))
+                self.terminal = self.probe.capabilities
+            self.pixel_layer.restart()
+
+        start(self, look, "probe")
+
+    def on_resize(self) -> None:
+        if self.terminal.pixels and self.pixel_layer.has_shown:  # the font may have changed too
+            self.look_again()
+
+    def switch_colours(self) -> None:
+        """Where the terminal cannot say whether it has truecolor, the user can see."""
+        is_true = self.terminal.colours != TRUECOLOUR
+        if probe := self.probe:
+            probe.choose(Colours.TRUECOLOR if is_true else Colours.INDEXED)
+            self.terminal = probe.capabilities
+            self.write_later(probe.remember_choice, reranks=False)
+        key = self.keymap.main(Anywhere.colours)
+        self.say(
+            f"{'Truecolor' if is_true else '256 colours'}, from now on in this terminal."
+            f" If the photos look worse, {key} switches back."
+        )
+
+    def on_unmount(self) -> None:
+        self.pixel_layer.close()
+
+
+class _TrimmedUpdate(ChopsUpdate):
+    """Sends only the spans that changed. Textual would send each from its widget's left edge."""
+
+    def render_segments(self, console: Console) -> str:
+        parts = []
+        for y, left, right in self.spans:
+            for x, strip in self.chops[y].items():
+                if strip and x < right and x + strip.cell_length > left:
+                    skipped = _segment_start(strip, left - x)
+                    text = strip.crop(skipped, right - x).render(console)
+                    parts.append(f"\x1b[{y + 1};{x + skipped + 1}H{text}")
+        return "".join(parts)
+
+
+def _segment_start(strip: Strip, column: int) -> int:
+    """Where the segment that holds a column begins. A cut there splits no wide character."""
+    start = 0
+    for segment in strip:
+        if start + segment.cell_length > column:
+            break
+        start += segment.cell_length
+    return start
+
+
+@dataclass(frozen=True)
+class _FewerColours(LineFilter):
+    """For Textual's own widgets, whose styles would keep their truecolor codes after a switch."""
+
+    terminal: TerminalCapabilities
+    enabled: bool = True
+
+    def apply(self, segments: list[Segment], background: Color) -> list[Segment]:
+        return [
+            Segment(text, style and _nearest(style, self.terminal)) for text, style, _ in segments
+        ]
+
+
+@lru_cache(maxsize=256)
+def _nearest(style: Style, terminal: TerminalCapabilities) -> Style:
+    paper = style.bgcolor or style.color
+    if paper is None:
+        return style
+    colours = [colour.get_truecolor() for colour in (style.color or paper, paper)]
+    return style.without_color + terminal.style(*terminal.nearest(colours).tolist())

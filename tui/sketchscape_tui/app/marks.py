@@ -1,0 +1,106 @@
+"""The marked photos: the library's basket, as the app shows and changes it."""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from sketchscape import Library
+from sketchscape.basket import Export
+from sketchscape.errors import SketchscapeError
+from sketchscape.results import Photo
+from sketchscape.sketching.sketch import Sketch
+from sketchscape_tui.app.widgets.lines import LineWidget
+from sketchscape_tui.app.workers.threads import in_thread, start
+from sketchscape_tui.render.text import counted, short_path
+
+
+class Marks:
+    """A mark shows at once, and is written to the library afterwards."""
+
+    def __init__(self, owner: LineWidget) -> None:
+        """The owner runs the workers, and is redrawn when the basket has been read."""
+        self.photos: dict[Path, Photo] = {}
+        """All that are in the basket, in the order of marking."""
+        self.sketches: dict[Path, Sketch | None] = {}
+        """For those that were marked in this run, the sketch that found each."""
+        self.is_exporting = False
+        self._owner = owner
+        self._library: Library | None = None
+        self._changes = 0
+
+    @property
+    def library(self) -> Library:
+        assert self._library is not None
+        return self._library
+
+    @property
+    def fresh(self) -> list[Photo]:
+        """Those marked in this run. Older marks must not change what Enter picks."""
+        return [photo for path, photo in self.photos.items() if path in self.sketches]
+
+    def follow(self, library: Library) -> None:
+        """Show this library's basket from now on."""
+        if library is not self._library:
+            self._library, self.photos, self.sketches = library, {}, {}
+            self._changes += 1
+            start(self._owner, self.reload, "basket")
+
+    async def reload(self) -> None:
+        """Read the basket, and again if a mark was made meanwhile."""
+        with suppress(SketchscapeError):  # the search says what is wrong with the library
+            changes = None
+            while changes != self._changes:
+                changes = self._changes
+                await self._owner.app.writes_finished()
+                basket = await in_thread(self.library.basket.photos)
+            self.photos = {photo.path: photo for photo in basket}
+            self._owner.app.redraw()
+
+    def toggle(self, photo: Photo, sketch: Sketch | None) -> None:
+        if self.photos.pop(photo.path, None):
+            self._write(partial(self.library.basket.remove, photo))
+        else:
+            self.photos[photo.path], self.sketches[photo.path] = photo, sketch
+            self._write(partial(self.library.basket.add, photo))
+
+    def clear(self) -> None:
+        self.photos.clear()
+        self._write(self.library.basket.clear)
+
+    def _write(self, change: Callable[[], None]) -> None:
+        self._changes += 1
+        self._owner.app.write_later(change, reranks=False)
+
+    def export(self, folder: Path, link: bool) -> None:
+        """Copy or link the photos into a folder, in the background."""
+        app, stop = self._owner.app, threading.Event()
+
+        async def run() -> None:
+            try:
+                copy = partial(self.library.basket.copy_to, folder, link=link, stop=stop)
+                export = await in_thread(copy)
+                app.say(
+                    _report(export, folder, link), "warning" if export.failed else "information"
+                )
+            except SketchscapeError as error:
+                app.say(str(error), "error")
+            finally:
+                stop.set()  # the app may be closing
+                self.is_exporting = False
+
+        self.is_exporting = True
+        app.say(f"{'Linking' if link else 'Copying'} {counted(len(self.photos), 'photo')}…")
+        start(self._owner, run, "basket")
+
+
+def _report(export: Export, folder: Path, link: bool) -> str:
+    count = counted(len(export.written), "photo")
+    report = f"{'Linked' if link else 'Copied'} {count} into {short_path(folder)}."
+    if export.present:
+        report += f" It had {len(export.present):,} already."
+    if export.failed:
+        path, cause = export.failed[0]
+        report += f" {len(export.failed):,} failed, such as {path.name}: {cause}."
+    return report

@@ -1,0 +1,191 @@
+"""Real pixels, laid over the photos' blocks whenever the keys pause.
+
+Textual knows nothing of them. Before each of its updates, the pictures that the update would
+touch are taken down, so that none is ever left over a prompt, a message or another screen.
+"""
+
+import asyncio
+import random
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache, partial
+from itertools import count
+from typing import NamedTuple
+
+from textual import events
+from textual.geometry import Region
+
+from sketchscape.errors import SketchscapeError
+from sketchscape_tui.app.context import AppContext
+from sketchscape_tui.app.widgets.photos import PhotoWidget, Slot, Source
+from sketchscape_tui.app.workers.threads import in_thread, start
+from sketchscape_tui.terminal import graphics, tmux
+from sketchscape_tui.terminal.capabilities import TerminalCapabilities
+from sketchscape_tui.terminal.settings import Pictures
+
+_PAUSE_SECONDS = 0.2
+_RECEIPT_SECONDS = 3.0
+_KEPT_PICTURES = 64
+
+
+class _Picture(NamedTuple):
+    """All that a picture's bytes depend on."""
+
+    source: Source
+    columns: int
+    rows: int
+    terminal: TerminalCapabilities
+    original_width: int | None
+
+
+class PixelLayer:
+    """It also fetches the originals, which large blocks need too."""
+
+    def __init__(
+        self, app: AppContext, write: Callable[[str], None], on_new_client: Callable[[], None]
+    ) -> None:
+        self._on_new_client = on_new_client
+        self._app = app
+        self._write = write
+        self._shown: dict[Slot, _Picture] = {}
+        """The slots are in the screen's coordinates."""
+        self._pane: tmux.Pane | None = None
+        self._stored: dict[_Picture, int] = {}
+        """The numbers of the images that Kitty holds, the one that was used last at the end."""
+        self._serials = count(random.getrandbits(16))
+        self._encode = lru_cache(_KEPT_PICTURES)(self._encoded)
+        self.has_shown = False
+        self._last_input = 0.0
+        self._is_due = self._is_running = False
+
+    def note_input(self, event: events.Event) -> None:
+        if not isinstance(event, events.MouseMove) or event.button:
+            self._last_input = time.monotonic()
+
+    def before_update(self, spans: Sequence[tuple[int, int, int]] | None) -> None:
+        """Make way for an update of some (row, left, right) spans, or else of the whole screen."""
+        wanted = set(self._slots()) if self._shown and spans is not None else set()
+        for slot in list(self._shown):
+            painted = sum(_overlap(slot.region, *span) for span in spans or ())
+            if painted or slot not in wanted:
+                self._take_down(slot, repaint=spans is not None and painted < slot.region.area)
+        self.schedule()
+
+    def restart(self) -> None:
+        """Send every picture again, since the terminal may have lost them."""
+        for slot in list(self._shown):
+            self._take_down(slot, repaint=True)
+        self._forget(len(self._stored))
+        self.schedule()
+
+    def close(self) -> None:
+        self._app.workers.cancel_group(self._app, "pixels")
+        self._is_running = True  # so that nothing more is sent
+        for slot in list(self._shown):
+            self._take_down(slot, repaint=False)
+        self._forget(len(self._stored))
+
+    def schedule(self) -> None:
+        """Look for pictures to sharpen, at the next pause."""
+        self._is_due = True
+        if not self._is_running and any(map(self._is_blurred, self._slots())):
+            self._is_running = True
+            start(self._app, self._run, "pixels")
+
+    async def _run(self) -> None:
+        while self._is_due:
+            while (wait := self._last_input + _PAUSE_SECONDS - time.monotonic()) > 0:
+                await asyncio.sleep(wait)
+            self._is_due, paused_at = False, self._last_input
+            for slot in sorted(self._slots(), key=lambda slot: -slot.region.area):
+                side = slot.original_side(self._app.terminal)
+                await self._app.originals.fetch(slot.source.photo, side)
+                if self._is_blurred(slot) and self._app.terminal.pixels:
+                    with suppress(SketchscapeError):  # the photo has just left the library
+                        await self._show(slot, paused_at)
+                if self._last_input != paused_at:
+                    self._is_due = True
+                    break
+        self._is_running = False
+
+    def _slots(self) -> Iterator[Slot]:
+        for screen in self._app.screen_stack[-1:]:
+            for widget, (region, _) in screen._compositor.visible_widgets.items():
+                if isinstance(widget, PhotoWidget):
+                    for source, place in widget.slots:
+                        yield Slot(source, place.translate(region.offset))
+
+    def _picture(self, slot: Slot) -> _Picture:
+        original = self._app.originals.get(slot.source.photo)
+        width = original.width if original else None
+        return _Picture(slot.source, *slot.region.size, self._app.terminal, width)
+
+    def _is_blurred(self, slot: Slot) -> bool:
+        terminal = self._app.terminal
+        if terminal.pixels and self._shown.get(slot) != self._picture(slot):
+            return True
+        return self._app.originals.lacks(slot.source.photo, slot.original_side(terminal))
+
+    def _is_in_view(self, slot: Slot) -> bool:
+        covers = self._app.screen.query("Toast, Prompt")
+        return slot in self._slots() and not any(slot.region.overlaps(c.region) for c in covers)
+
+    async def _show(self, slot: Slot, paused_at: float) -> None:
+        terminal, picture = self._app.terminal, self._picture(slot)
+        if self._shown.get(slot) == picture or not self._is_in_view(slot):
+            return
+        is_kitty = terminal.pixels == Pictures.KITTY
+        number = self._stored.get(picture) or graphics.image_number(next(self._serials))
+        encode = (
+            partial(self._encoded, picture, number) if is_kitty else partial(self._encode, picture)
+        )
+        data = "" if picture in self._stored else await in_thread(encode)
+        pane = await in_thread(tmux.pane) if terminal.passthrough else None
+        if pane and self._pane and pane.client != self._pane.client:
+            self._on_new_client()  # another terminal has attached, with none of the pictures
+        self._pane = pane or self._pane
+        if self._last_input != paused_at or terminal != self._app.terminal:
+            return
+        if not self._is_in_view(slot) or (terminal.passthrough and pane is None):
+            return
+        if slot in self._shown:
+            self._take_down(slot, repaint=False)
+        if is_kitty:
+            self._stored[picture] = self._stored.pop(picture, number)
+            self._write(data + graphics.placed_placeholders(number, *slot.region))
+            self._forget(len(self._stored) - len(self._shown) - _KEPT_PICTURES)
+        else:
+            self._write(graphics.placed(data, *slot.region.offset, pane))
+        self._shown[slot], self.has_shown = picture, True
+        await self._receipt()
+
+    def _encoded(self, picture: _Picture, number: int = 0) -> str:
+        source, columns, rows, terminal, _ = picture
+        image = source.image(self._app.originals.get(source.photo))
+        return graphics.encode(image, columns, rows, terminal, number)
+
+    async def _receipt(self) -> None:
+        """Wait until the terminal has it all, so that no key's echo waits behind many pictures."""
+        probe = self._app.probe
+        if probe and probe.input.answered and not probe.input.is_waiting:
+            self._write(probe.request())
+            deadline = time.monotonic() + _RECEIPT_SECONDS
+            while probe.input.is_waiting and time.monotonic() < deadline:
+                await asyncio.sleep(0.005)
+
+    def _take_down(self, slot: Slot, repaint: bool) -> None:
+        del self._shown[slot]
+        self._write(graphics.erased(*slot.region))
+        if repaint:
+            self._app.screen.refresh(slot.region)
+
+    def _forget(self, oldest: int) -> None:
+        for picture in list(self._stored)[: max(0, oldest)]:
+            self._write(graphics.forget(self._stored.pop(picture), picture.terminal))
+
+
+def _overlap(region: Region, y: int, left: int, right: int) -> int:
+    """How many characters of a span lie in a region."""
+    is_on_row = region.y <= y < region.bottom
+    return max(0, min(right, region.right) - max(left, region.x)) if is_on_row else 0

@@ -1,0 +1,72 @@
+"""A grid of the session's photos, with the keys that work wherever photos are browsed."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from rich.segment import Segment
+
+from sketchscape_tui.app.keys.actions import Binding
+from sketchscape_tui.app.keys.results import Browsing
+from sketchscape_tui.app.marks import Marks
+from sketchscape_tui.app.result_list import Entry, ResultList
+from sketchscape_tui.app.screens.base import BaseScreen
+from sketchscape_tui.app.screens.photo_actions import PhotoActions
+from sketchscape_tui.app.session import Session
+from sketchscape_tui.app.widgets.selected_photo import GridWithLarge
+from sketchscape_tui.render.cells import Line
+
+
+class PhotoGrid(GridWithLarge):
+    def __init__(
+        self,
+        session: Session,
+        marks: Marks,
+        result_list: ResultList,
+        list_keys: Callable[["PhotoGrid", BaseScreen], Iterable[Binding]],
+    ) -> None:
+        """`list_keys` gives the keys that open other lists of photos."""
+        searcher = session.searcher if result_list is session.result_list else None
+        super().__init__(result_list, searcher, on_open=Browsing.preview)
+        self.session = session
+        self.marks = marks
+        self.actions = PhotoActions(session, result_list, marks)
+        self._list_keys = list_keys
+
+    @property
+    def is_browsed(self) -> bool:
+        return self.session.is_browsing
+
+    def key_bindings(self) -> Iterator[Binding]:
+        screen, has_photo = self.screen, self.result_list.selected is not None
+        assert isinstance(screen, BaseScreen)
+        yield from super().key_bindings()
+        yield Browsing.preview.bind(self._preview, when=has_photo)
+        yield from self._photo_keys(screen)
+        label = "one large" if self.is_gallery else None
+        yield Browsing.gallery.bind(self._toggle_gallery, when=has_photo, label=label)
+        yield Browsing.tile_size.bind(self.resize_tiles, when=has_photo)
+
+    def _photo_keys(self, screen: BaseScreen) -> Iterator[Binding]:
+        yield from self.actions.key_bindings(screen)
+        yield from self._list_keys(self, screen)
+
+    def _toggle_gallery(self) -> None:
+        self.is_gallery = not self.is_gallery
+
+    async def _preview(self) -> None:
+        from sketchscape_tui.app.screens.preview import PreviewScreen
+
+        await self.app.push_screen(PreviewScreen(self.session, self, self._photo_keys))
+
+    def notes(self, entry: Entry) -> dict[str, str]:
+        photo, query = entry.match.photo, self.session.query
+        notes = {
+            "✓ marked": photo.path in self.marks.photos,
+            "♥ liked": photo in query.like,
+            "✗ unliked": photo in query.unlike,
+        }
+        return {note[0]: note for note, holds in notes.items() if holds} | super().notes(entry)
+
+    def subtitle(self) -> Line:
+        count = len(self.marks.photos)
+        marked = [Segment(f"{count:,} marked{' · ' * bool(self.status)}", self.theme.accent)]
+        return marked * bool(count) + super().subtitle()

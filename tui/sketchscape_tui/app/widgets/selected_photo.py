@@ -1,0 +1,70 @@
+"""The selected photo, large, with what is known of it."""
+
+from rich.segment import Segment
+from textual.geometry import Region
+
+from sketchscape_tui.app.keys.actions import Action
+from sketchscape_tui.app.result_list import Entry, ResultList
+from sketchscape_tui.app.widgets.photos import PhotoWidget, Source
+from sketchscape_tui.app.widgets.result_grid import ResultGrid
+from sketchscape_tui.app.workers.searcher import Searcher
+from sketchscape_tui.render.cells import Line
+from sketchscape_tui.render.facts import flowed, photo_facts
+from sketchscape_tui.render.text import short_path, shorten
+
+_FACT_ROWS = 3
+
+
+class SelectedPhoto(PhotoWidget):
+    def __init__(self, grid: ResultGrid) -> None:
+        super().__init__(cached_pictures=8)
+        self.grid = grid
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        if (entry := self.grid.result_list.selected) is None:
+            return []
+        words = [self.centre(line) for line in self.words(entry, width - 2)]
+        room = Region(1, 0, width - 2, max(1, height - len(words)))
+        return self.stage(self.grid.source(entry), room, words)
+
+    def stage(self, source: Source, room: Region, words: list[Line]) -> list[Line]:
+        """The picture with the words under it, in the middle of the widget."""
+        spare = (room.height - self.fitted(source, room).region.height) // 2
+        box = Region(room.x, 0, room.width, room.height - spare)
+        margin = Segment(" " * room.x, self.theme.text)
+        return [[margin, *line] for line in self.picture(source, box, self.grid.is_hurried)] + words
+
+    def words(self, entry: Entry, width: int) -> list[Line]:
+        photo, score, theme = entry.match.photo, self.grid.score(entry), self.theme
+        notes = list(self.grid.notes(entry).values())
+        if self.app.originals.is_out_of_reach(photo):
+            notes.append("original out of reach")
+        date, *others = photo_facts(photo)
+        match = [] if score is None else [f"{score:.0%} match"]
+        rows = flowed([date, *notes, *match, *others], width, _FACT_ROWS)
+        rank = f"{entry.rank}  "
+        path = shorten(short_path(photo.path), width - len(rank))
+        heading = [Segment(rank, theme.accent), Segment(path, theme.strong)]
+        return [heading, *([Segment(row, theme.muted)] for row in rows)]
+
+    def on_mouse_down(self) -> None:
+        self.screen.set_focus(self.grid)
+        self.app.perform_next(self.grid.open_action)
+
+
+class GridWithLarge(ResultGrid):
+    """Its screen places `large` beside it, with `columns_for_large`."""
+
+    def __init__(self, result_list: ResultList, searcher: Searcher | None, on_open: Action) -> None:
+        super().__init__(result_list, searcher, on_open)
+        self.large = SelectedPhoto(self)
+        self.is_gallery = False
+
+    @property
+    def is_browsed(self) -> bool:
+        """Whether it has the focus, or will have it again when a prompt closes."""
+        raise NotImplementedError
+
+    def columns_for_large(self, width: int, height: int) -> int:
+        """Of a screen's width: at 80 columns it is 46, which leaves room for two tiles across."""
+        return 0 if self.is_gallery else min(round(0.58 * width), 3 * (height - 2) + 2)

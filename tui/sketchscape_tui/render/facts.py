@@ -1,0 +1,45 @@
+"""What is known of a photo, in words."""
+
+from collections.abc import Iterable
+from datetime import time
+
+from rich.cells import cell_len
+from rich.filesize import decimal
+
+from sketchscape.results import Photo
+from sketchscape_tui.render.text import printable, shorten
+
+_BETWEEN = " · "
+
+
+def photo_facts(photo: Photo) -> list[str]:
+    """The most telling first."""
+    taken = photo.taken
+    # A date from a name has no time of day, and is stored as midnight.
+    clock = "" if taken.time() == time() else f", {taken:%H:%M}"
+    stars = photo.rating or 0
+    facts = [
+        f"{taken.day} {taken:%B} {taken.year}{clock} (from {photo.date_source})",
+        photo.place,
+        "rejected" if stars < 0 else "★" * stars,
+        photo.camera,
+        f"{photo.width}\N{MULTIPLICATION SIGN}{photo.height}",
+        decimal(photo.file_size),
+        ", ".join(photo.keywords),
+    ]
+    return [printable(fact) for fact in facts if fact]
+
+
+def flowed(facts: Iterable[str], width: int, most_rows: int) -> list[str]:
+    """Fill rows with whole facts, leaving out those that there is no room for.
+
+    >>> flowed(["one", "two", "three", "four"], 10, 2)
+    ['one · two', 'three']
+    """
+    rows: list[str] = []
+    for fact in facts:
+        if rows and cell_len(rows[-1] + _BETWEEN + fact) <= width:
+            rows[-1] += _BETWEEN + fact
+        elif len(rows) < most_rows:
+            rows.append(shorten(fact, width))
+    return rows
