@@ -91,6 +91,10 @@ def test_a_sentence_of_labels_needs_no_words_model(ranking):
     assert ranking("mountain", "over", "a", "lake")[0] == "lake-sherburne"
 
 
+def test_a_layout_without_its_option_gets_a_hint(run):
+    assert b"put --layout before it" in run("search", "sky / water").stderr
+
+
 def test_like_and_unlike_take_several_photos(ranking):
     liked = ["--like", "photos/horse.jpg", "--like", "photos/camels.jpg"]
     assert set(ranking(*liked)[:2]) == {"horse", "camels"}

@@ -80,8 +80,8 @@ def _announce_download() -> None:
     from sketchscape.labelling import words
 
     say(
-        f"Downloading the words model from Hugging Face, once: {words.DOWNLOAD_BYTES / 1e9:.1f} GB,"
-        f" of which {words.INSTALLED_BYTES / 1e6:.0f} MB is kept."
+        f"Fetching the words model from Hugging Face: {words.DOWNLOAD_BYTES / 1e9:.1f} GB,"
+        f" {words.INSTALLED_BYTES / 1e6:.0f} MB once converted."
     )
 
 
