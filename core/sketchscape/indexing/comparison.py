@@ -145,7 +145,7 @@ class Comparison:
         paired = skipped.paired_in(self._db, directory) if self._paired[directory] else {}
         companions = find_companions(listing, damaged)
 
-        unread, placeholders = [], set()
+        unread, placeholders = [], 0
         for name, stamp in stamps.items():
             beside = companions.get(name, NONE).stamp
             if stored.get(name) == (stamp, beside):
@@ -155,16 +155,12 @@ class Comparison:
             elif name in damaged:
                 changes.skipped += 1
             elif is_placeholder(os.path.join(directory, name)):
-                placeholders.add(name)
+                placeholders += 1
             else:
                 unread.append(name)
         changes.unpaired += [(directory, name) for name in paired]
 
         if unread:
-            # Comparing a RAW file with a placeholder would download that.
-            companions = (
-                find_companions(listing, damaged | placeholders) if placeholders else companions
-            )
             unchanged = {
                 name for name in unread if name in stored and stored[name][0] == stamps[name]
             }
@@ -174,7 +170,7 @@ class Comparison:
             )
             changes.to_label += len(unread) - len(unchanged)
         changes.has_pairs |= any(one.partners for one in companions.values())
-        return len(placeholders | listing.evicted)
+        return placeholders + len(listing.evicted)
 
     def _stored_stamps(self, listing: Listing) -> dict[bytes, tuple[int | None, int | None]]:
         """The stamp and details stamp of each file that is still there. Note the others."""

@@ -7,27 +7,43 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import TypeAlias
 
-from sketchscape.storage.places import composed, is_within, lineage, nearest, real_path, rebased
+from sketchscape.storage.places import (
+    as_spelt_on_disk,
+    composed,
+    is_within,
+    lineage,
+    nearest,
+    real_path,
+    rebased,
+)
 
 Matcher: TypeAlias = Callable[[bytes], bool]
 """Says whether a path is excluded. It does not look at the path's parents."""
 
 
-def normalise(pattern: str, folders: Collection[bytes]) -> str:
-    """The form in which a glob is stored. Only a leading `..` refers to the current directory.
+def stored_forms(typed: str, folder: bytes, indexed: Collection[bytes]) -> list[str]:
+    """What is stored for a folder. Only a leading `..` refers to the current directory.
 
-    >>> normalise("./old/", [])
-    'old'
+    A shell completes `index Pictures --exclude Pictures/old`, so a glob that starts with the end
+    of the folder's own path also means that place.
+
+    >>> stored_forms("./old/", b"/Pictures", []), stored_forms("Pictures/old", b"/Pictures", [])
+    (['old'], ['Pictures/old', '/Pictures/old'])
     """
-    pattern = os.path.normpath(os.path.expanduser(pattern))
-    if not os.path.isabs(pattern) and pattern.split(os.sep)[0] != os.pardir:
-        return pattern
-    # Spell the place as a walk will meet it: a link in an indexed folder keeps its own name.
-    path = os.path.abspath(os.fsencode(pattern))
+    pattern = os.path.normpath(os.path.expanduser(typed))
+    parts, above = composed(pattern).split(os.sep), composed(folder).split(os.sep)
+    if os.path.isabs(pattern) or parts[0] == os.pardir:
+        return [os.fsdecode(_as_walked(os.path.abspath(os.fsencode(pattern)), indexed))]
+    overlaps = [n for n in range(1, len(parts)) if parts[:n] == above[-n:]]
+    return [pattern, *(os.path.join(literal(folder), *parts[n:]) for n in overlaps)]
+
+
+def _as_walked(path: bytes, indexed: Collection[bytes]) -> bytes:
+    """Spell a place as a walk will meet it: a link inside an indexed folder keeps its own name."""
     for parent in lineage(os.path.dirname(path)):
-        if nearest(real := real_path(parent), folders):
-            return os.fsdecode(rebased(path, parent, real))
-    return os.fsdecode(path)
+        if nearest(real := real_path(parent), indexed):
+            return as_spelt_on_disk(rebased(path, parent, real))
+    return path
 
 
 def literal(path: bytes) -> str:
@@ -40,21 +56,20 @@ def moved(pattern: str, old: bytes, new: bytes) -> str:
     for start in os.fsencode(literal(old)), old:
         if is_within(os.fsencode(pattern), start):
             return os.fsdecode(rebased(os.fsencode(pattern), start, os.fsencode(literal(new))))
-    return os.sep.join(_without_folder(pattern, old)[:1]) or pattern
+    return pattern
 
 
 def matcher(patterns: Mapping[bytes, list[str]], root: bytes) -> Matcher | None:
     """The excludes that hold below `root`, of those given by folder. None if there are none."""
     expressions = [
-        _translate(variant, composed(folder))
+        _translate(pattern, composed(folder))
         for folder, globs in patterns.items()
         if _overlap(folder, root)
         for pattern in globs
-        for variant in (pattern, *_without_folder(pattern, folder))
     ]
     if not expressions:
         return None
-    match = re.compile("|".join(expressions), re.IGNORECASE | re.DOTALL).match
+    match = re.compile("|".join(expressions), re.DOTALL).match
     return lambda path: match(composed(path)) is not None
 
 
@@ -68,19 +83,6 @@ def link_targets(patterns: Mapping[bytes, list[str]]) -> set[bytes]:
     return {real for path in paths if (real := os.path.realpath(path)) != path}
 
 
-def _without_folder(pattern: str, folder: bytes) -> list[str]:
-    """The rest of a relative glob that starts with the end of the folder's own path.
-
-    A shell completes `index Pictures --exclude Pictures/old` so.
-
-    >>> _without_folder("me/Pictures/old", b"/home/me/Pictures")
-    ['old']
-    """
-    parts, above = composed(pattern).split(os.sep), composed(folder).split(os.sep)
-    lengths = () if os.path.isabs(pattern) else range(1, len(parts))
-    return [os.sep.join(parts[n:]) for n in lengths if parts[:n] == above[-n:]]
-
-
 def _translate(pattern: str, folder: str) -> str:
     """A regex for the paths below a folder that end in a glob, or that are an absolute one."""
     pattern = composed(pattern).removeprefix(f"**{os.sep}")
@@ -92,7 +94,7 @@ def _translate(pattern: str, folder: str) -> str:
     ending = rf"(?:{fnmatch.translate(pattern)}|{re.escape(pattern)}\Z)"
     if os.path.isabs(pattern):
         return ending
-    return f"{re.escape(os.path.join(folder, ''))}(?:.*{re.escape(os.sep)})?{ending}"
+    return f"{re.escape(os.path.join(folder, ''))}(?:.*{re.escape(os.sep)})?(?i:{ending})"
 
 
 def owners(root: bytes, among: Iterable[bytes], indexed: Collection[bytes]) -> list[bytes]:

@@ -71,6 +71,8 @@ class HiddenDirectories:
             state, stored = FileState.of(os.stat(real)), self._stored.get(real)
             if stored and stored.stamp == state.stamp and stored.sample:
                 return
+            if stored and stored.folder == real:  # A removed top folder is kept only from links.
+                return
             photos = _photos_below(real)
             sample = _sample(real, _with_sizes(_spread(photos)))
             # An empty one may be a mount point without its disk.

@@ -1,4 +1,4 @@
-"""The folders that hold no photos of the user's own: system folders and applications' caches."""
+"""What a walk passes over by name: system folders, applications' caches, and other files."""
 
 import os
 
@@ -29,7 +29,6 @@ _CATALOGUES = (
     b".photoslibrary",  # Apple Photos
     b".photolibrary",  # iPhoto
     b".migratedphotolibrary",
-    b"iphoto library",
     b".aplibrary",  # Aperture
     b".migratedaplibrary",
     b".cocatalog",  # Capture One
@@ -39,7 +38,8 @@ _ORIGINALS = (b"originals", b"masters")
 
 def is_catalogue(directory: bytes) -> bool:
     """Whether it is an application's library, which keeps previews beside the originals."""
-    return directory.lower().endswith(_CATALOGUES)
+    name = os.path.basename(directory).lower()
+    return name.endswith(_CATALOGUES) or name == b"iphoto library"
 
 
 def is_ignored(directory: bytes) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from sketchscape.indexing import tasks
 from sketchscape.indexing.companions import Companions
 from sketchscape.indexing.comparison import UnreadFile
+from sketchscape.indexing.filesystem import is_placeholder
 from sketchscape.indexing.fingerprints import content_hash, fingerprint_of
 from sketchscape.indexing.pool import Pool
 from sketchscape.indexing.tasks import Description, Models
@@ -107,7 +108,8 @@ class Reader:
 
 def is_paired(pool: Pool, path: bytes, companions: Companions) -> bool:
     """Whether it is a RAW file for which a JPEG or HEIC of the same shot stands."""
-    partners = [os.path.join(os.path.dirname(path), name) for name in companions.partners]
+    paths = (os.path.join(os.path.dirname(path), name) for name in companions.partners)
+    partners = [partner for partner in paths if not is_placeholder(partner)]
     return bool(partners) and pool.run(partial(tasks.is_paired, path, partners), _NO_MODELS) is True
 
 

@@ -70,14 +70,16 @@ def register(
         )
     added = [] if options.refresh_only else named
     indexed = {*known, *added}
-    patterns = [globs.normalise(pattern, indexed) for pattern in options.globs]
-    if relabel or patterns or options.clear_excludes or indexed != known.keys():
+    typed = options.globs
+    if relabel or typed or options.clear_excludes or indexed != known.keys():
         with database.writing() as db:
             if options.clear_excludes:
                 _clear_excludes(db, named, indexed)
             for path in added or known:
                 folders.put_folder(db, path)
-                excludes.add_patterns(db, path, patterns)
+                excludes.delete_hidden(db, path)  # Naming a hidden folder brings it back.
+                for pattern in typed:
+                    excludes.add_patterns(db, path, globs.stored_forms(pattern, path, indexed))
             set_labeller(db, model.name)
             folders.mark_outdated(db, model.id)
     return folders_within(database, indexed if relabel or not named else named)

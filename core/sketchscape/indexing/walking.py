@@ -3,9 +3,10 @@
 import os
 from array import array
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache, partial
+from itertools import takewhile
 from typing import NamedTuple
 
 import xxhash
@@ -19,6 +20,7 @@ from sketchscape.pictures.names import SIDECAR_SUFFIXES, SUFFIXES
 from sketchscape.storage.folders import FileState, stamp_of
 from sketchscape.storage.places import is_within, lineage, nearest
 
+_DOT = ord(".")
 _LONGEST_EXTENSION = 12
 
 
@@ -74,7 +76,8 @@ class Walker:
         self._folders = folders
         self._matcher = cache(partial(excludes.matcher, patterns or {}))
         self._hidden = hidden
-        self._forbidden = excludes.link_targets(patterns or {})
+        self._link_targets = excludes.link_targets(patterns or {})
+        self._has_excludes = bool(patterns or (hidden and hidden.paths))
         self._library = library
         self._linked: set[bytes] = set()
         self.recognised: dict[bytes, bytes] = {}
@@ -119,22 +122,19 @@ class Walker:
 
     def _scan(self, listing: Listing, real: bytes, root: bytes) -> None:
         """Sort a directory's entries into a listing. A refresh spends its time in this loop."""
-        is_excluded = self._matcher(root)
-        is_behind_link = real != listing.path
+        is_excluded = self._exclusion(listing.path, real, root)
         photos, sidecars = listing.photos, listing.sidecars
         with os.scandir(listing.path) as entries:
             for entry in entries:
                 name = entry.name
                 lower = name.lower()
                 try:
-                    if name[0] == ord("."):
-                        _add_dot_file(listing, entry, is_excluded)
-                    elif (is_excluded and is_excluded(entry.path)) or (
-                        (is_behind_link or entry.is_symlink()) and self._leads_to_hidden(entry.path)
-                    ):
+                    if name[0] == _DOT:
+                        _add_dot_file(listing, name, self._matcher(root))
+                    elif is_excluded and is_excluded(entry):
                         self._leave_out(listing, entry, root)
                     elif entry.is_dir():
-                        self._add_subfolder(listing, entry, root)
+                        _add_subfolder(listing, entry)
                     elif lower.endswith(SIDECAR_SUFFIXES):
                         sidecars[name] = stamp_of(entry.stat())
                     elif lower.endswith(SUFFIXES):
@@ -150,14 +150,22 @@ class Walker:
             photos.clear()
             listing.others.clear()
 
-    def _add_subfolder(self, listing: Listing, entry: os.DirEntry[bytes], root: bytes) -> None:
-        linked = is_link(entry)
-        if is_ignored(entry.path) or (linked and self._leads_to_hidden(entry.path)):
-            listing.left_out.append(entry.path)
-            return
-        listing.subfolders.append(entry.name)
-        if linked:
-            listing.links.add(entry.name)
+    def _exclusion(
+        self, directory: bytes, real: bytes, root: bytes
+    ) -> Callable[[os.DirEntry[bytes]], bool] | None:
+        """Test a directory's entries by their paths and by where they really are, if need be."""
+        if not self._has_excludes:
+            return None
+        matches = self._matcher(root)
+
+        def is_excluded(entry: os.DirEntry[bytes]) -> bool:
+            if matches and matches(entry.path):
+                return True
+            if is_link(entry):
+                return self._is_forbidden(os.path.realpath(entry.path))
+            return real != directory and self._is_forbidden(os.path.join(real, entry.name))
+
+        return is_excluded
 
     def _leave_out(self, listing: Listing, entry: os.DirEntry[bytes], root: bytes) -> None:
         if entry.path in self._folders:  # The user has named it since.
@@ -178,19 +186,16 @@ class Walker:
         self.recognised[path] = root
         return True
 
-    def _leads_to_hidden(self, path: bytes) -> bool:
-        """Whether a link's target, or a directory above that, was removed or excluded."""
-        real = os.path.realpath(path)
+    def _is_forbidden(self, real: bytes) -> bool:
+        """Whether a place, or a directory above it, was removed or excluded."""
         root = nearest(real, self._folders)
-        is_excluded = self._matcher(root or real)
-        for place in lineage(real):
-            if place == root:
-                break
-            if place in self._forbidden or (self._hidden and place in self._hidden.paths):
-                return True
-            if is_excluded and is_excluded(place):
-                return True
-        return False
+        matches = self._matcher(root or os.path.dirname(real))
+        return any(
+            place in self._link_targets
+            or (self._hidden and place in self._hidden.paths)
+            or (matches and matches(place))
+            for place in takewhile(lambda place: place != root, lineage(real))
+        )
 
     def _enters(self, path: bytes, real: bytes) -> bool:
         if real == self._library:
@@ -212,9 +217,18 @@ class Walker:
         return False
 
 
-def _add_dot_file(listing: Listing, entry: os.DirEntry[bytes], is_excluded: Matcher | None) -> None:
-    listing.is_marked |= entry.name in MARKERS
-    if (name := stubbed_name(entry.name)) and is_photo(name):
+def _add_subfolder(listing: Listing, entry: os.DirEntry[bytes]) -> None:
+    if is_ignored(entry.path):
+        listing.left_out.append(entry.path)
+        return
+    listing.subfolders.append(entry.name)
+    if is_link(entry):
+        listing.links.add(entry.name)
+
+
+def _add_dot_file(listing: Listing, dotted: bytes, is_excluded: Matcher | None) -> None:
+    listing.is_marked |= dotted in MARKERS
+    if (name := stubbed_name(dotted)) and is_photo(name):
         path = os.path.join(listing.path, name)
         if is_excluded and is_excluded(path):
             listing.left_out.append(path)

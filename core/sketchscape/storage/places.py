@@ -52,15 +52,15 @@ def composed(name: bytes | str) -> str:
 
 def real_path(folder: bytes | str | os.PathLike[str]) -> bytes:
     """The one name that an indexed folder has in the library, however it is typed."""
-    return _as_spelt_on_disk(os.path.realpath(os.path.expanduser(os.fsencode(folder))))
+    return as_spelt_on_disk(os.path.realpath(os.path.expanduser(os.fsencode(folder))))
 
 
-def _as_spelt_on_disk(path: bytes) -> bytes:
+def as_spelt_on_disk(path: bytes) -> bytes:
     """Take the case and the Unicode form of each name from its folder's listing."""
     parent, name = os.path.split(path)
     if not name:
         return path
-    parent = _as_spelt_on_disk(parent)
+    parent = as_spelt_on_disk(parent)
     return os.path.join(parent, _listed_name(parent, name))
 
 
@@ -97,7 +97,7 @@ def _possible_names(db: sqlite3.Connection, folder: str | os.PathLike[str]) -> I
     yield real
     typed = os.path.abspath(os.path.expanduser(os.fsencode(folder)))
     for parent in lineage(typed):
-        yield _as_spelt_on_disk(rebased(typed, parent, os.path.realpath(parent)))
+        yield as_spelt_on_disk(rebased(typed, parent, os.path.realpath(parent)))
     for (anchor,) in db.execute("SELECT DISTINCT anchor FROM directories").fetchall():
         if is_within(real, target := real_path(anchor)):
             yield rebased(real, target, anchor)

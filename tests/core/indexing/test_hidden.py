@@ -79,8 +79,10 @@ def test_a_renamed_one_can_be_brought_back(library, root, private, names, way):
     secret = private.rename(private.with_name("Secret"))
     library.index()
     library.index(secret) if way == "naming it" else library.index(root, clear_excludes=True)
+    (root / "2019").rename(root / "Trips")
     library.index()
     assert names() == ["a.jpg", "b.jpg", "c.jpg", "d.jpg"]
+    assert library.status().offline == 0
 
 
 def test_photos_taken_out_of_it_are_indexed(library, root, private, found):

@@ -35,11 +35,11 @@ def test_paths_on_different_drives_do_not_nest():
 
 @pytest.mark.usefixtures("windows")
 @pytest.mark.parametrize(
-    "typed", ["2019/old", "2019\\old\\", "**/old/**", "Pictures\\2019\\old", "d:/pictures/2019/OLD"]
+    "typed", ["2019/old", "2019\\old\\", "**/old/**", "Pictures\\2019\\old", "2019/OLD"]
 )
 def test_excludes_take_either_slash_on_windows(typed):
     root = b"D:\\Pictures"
-    is_excluded = excludes.matcher({root: [excludes.normalise(typed, [root])]}, root)
+    is_excluded = excludes.matcher({root: excludes.stored_forms(typed, root, [root])}, root)
     assert is_excluded(b"D:\\Pictures\\2019\\old")
     assert not is_excluded(b"D:\\Pictures\\2019\\bold")
 
@@ -98,12 +98,20 @@ def test_another_spelling_is_the_same_folder(library, root, put):
     assert library.remove_folder(root / "éTé/niCe").photos == 1
 
 
+@pytest.mark.usefixtures("lenient")
+def test_an_excluded_path_may_be_spelt_otherwise(library, root, put, found):
+    put("a.jpg", "Trip/Private/b.jpg")
+    library.index(root, exclude=str(root / "trip/PRIVATE"))
+    assert found() == ["a.jpg"]
+
+
 def test_where_case_counts_two_spellings_are_two_folders(library, root, put, found):
     put("trip/a.jpg", "TRIP/b.jpg")
     if (root / "trip/b.jpg").exists():
         pytest.skip("this file system ignores case")
-    library.index(root / "trip", root / "TRIP")
+    library.index(root)
     library.remove_folder(root / "TRIP")
+    library.index()
     assert found() == ["trip/a.jpg"]
 
 
