@@ -7,17 +7,18 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import numpy as np
 
 from sketchscape import Library, Query, Sketch
 from sketchscape.grids import BLOCKS, CELLS, UNPAINTED, Bytes, batches
+from sketchscape.search.catalogue import Catalogue
 from sketchscape.search.engine import scorer_of
 from sketchscape.search.scoring import Scorer
-from sketchscape.search.snapshot import Snapshots
+from sketchscape.search.snapshot import Snapshot, Snapshots
 from sketchscape.sketching.simulate import simulate_sketch
 from sketchscape.sketching.sketch import blank_grid
 from sketchscape.storage.database import Database
@@ -36,7 +37,7 @@ def strokes(sketch: Sketch) -> Iterator[Sketch]:
             band = np.s_[row : row + 2 * BLOCKS]
             if region[band].any():
                 grid[band][region[band]] = label.code
-                yield Sketch(grid)
+                yield Sketch(grid, legend=sketch.legend)
 
 
 def time_strokes(library: Library, sketches: list[Sketch]) -> list[float]:
@@ -79,6 +80,28 @@ def is_in_full_top(scorer: Scorer, goal: int, photos: int) -> bool:
     return True
 
 
+def plain_scan_ms(catalogue: Catalogue, photos: int, sketches: Sequence[Sketch]) -> float:
+    label_maps = catalogue.label_maps(np.arange(1, min(photos, 400 * _CHUNK) + 1))
+    return float(np.median([time_baseline(label_maps, photos, one) for one in sketches[:3]]))
+
+
+def shortlist_loss(
+    library: Library, snapshot: Snapshot, queries: Sequence[tuple[int, Sketch]]
+) -> tuple[int, int]:
+    """How many goals are in the top, and how many more would be if all were scored in full."""
+    missed = [
+        (goal, sketch)
+        for goal, sketch in queries
+        if goal not in [match.photo.id for match in library.search(sketch, TOP)]
+    ]
+    # Goals that only the shortlist finds are not set against these, so it is an upper bound.
+    lost = sum(
+        is_in_full_top(scorer_of(snapshot, Query(sketch)), goal, len(library))
+        for goal, sketch in missed
+    )
+    return len(queries) - len(missed), lost
+
+
 def warm(folder: Path) -> None:
     """Bring the library into the system's file cache, since the baseline's maps are in memory."""
     for path in (folder / "library.db", *folder.glob("derived/*/*")):
@@ -107,23 +130,12 @@ def measure(folder: Path, sketch_count: int) -> dict[str, float]:
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
             2**20 if sys.platform == "darwin" else 2**10
         )
-
-        missed = [
-            (goal, sketch)
-            for goal, sketch in queries
-            if goal not in [match.photo.id for match in library.search(sketch, TOP)]
-        ]
-        # Goals that only the shortlist finds are not set against these, so it is an upper bound.
-        lost = sum(
-            is_in_full_top(scorer_of(snapshot, Query(sketch)), goal, photos)
-            for goal, sketch in missed
-        )
-        label_maps = catalogue.label_maps(np.arange(1, min(photos, 400 * _CHUNK) + 1))
-    baseline = np.median([time_baseline(label_maps, photos, sketch) for _, sketch in queries[:3]])
+        found, lost = shortlist_loss(library, snapshot, queries)
+        baseline = plain_scan_ms(catalogue, photos, [sketch for _, sketch in queries])
     p50, p95 = np.percentile(times, [50, 95])
     print(
         f"{photos:,} photos, {len(times)} strokes: median {p50:.1f} ms, p95 {baseline / p95:.1f}x"
-        f" the baseline's speed; {len(queries) - len(missed)} of"
+        f" the baseline's speed; {found} of"
         f" {len(queries)} goals in the top {TOP}"
     )
     return {
@@ -134,21 +146,35 @@ def measure(folder: Path, sketch_count: int) -> dict[str, float]:
     }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser("python -m benchmarks.search", description=__doc__)
+def parse_options(module: str, description: str | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(f"python -m benchmarks.{module}", description=description)
     parser.add_argument("--photos", type=int, required=True)
     parser.add_argument("--source", nargs="+", help="folders of real photos; default: the samples")
     parser.add_argument("--sketches", type=int, default=200, help="to measure the loss with")
     parser.add_argument("--work", type=Path, help="keeps the library for the next run")
-    options = parser.parse_args()
+    return parser.parse_args()
+
+
+@contextmanager
+def generated_library(options: argparse.Namespace, *flags: str) -> Iterator[Path]:
+    """The folder of a lean library. The flags are for benchmarks.large_library."""
     with tempfile.TemporaryDirectory() as scratch:
-        folder = (options.work or Path(scratch)) / f"library-{options.photos}"
+        folder = (options.work or Path(scratch)) / f"library-{options.photos}{''.join(flags)}"
         if not folder.exists():  # in another process, so that the peak is the search's own
             command = [sys.executable, "-m", "benchmarks.large_library", str(folder), "--lean"]
             sources = ["--source", *options.source] if options.source else []
-            subprocess.run([*command, "--photos", str(options.photos), *sources], check=True)
-        figures = measure(folder, options.sketches)
+            subprocess.run([*command, *flags, f"--photos={options.photos}", *sources], check=True)
+        yield folder
+
+
+def print_figures(figures: dict[str, float]) -> None:
     print(json.dumps({name: round(float(value), 2) for name, value in figures.items()}))
+
+
+def main() -> None:
+    options = parse_options("search", __doc__)
+    with generated_library(options) as folder:
+        print_figures(measure(folder, options.sketches))
 
 
 if __name__ == "__main__":
