@@ -1,12 +1,14 @@
 """What colour says about a label, where no mask does. Photos are (n, 3, rows, columns) in 0..1."""
 
 import torch
-from timm.data.constants import IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD
 from torch import Tensor
 from torch.nn import functional
 
+from sketchscape.grids import CELLS, PIXELS
 from training.glyphs import allowed, codes
 
+IMAGENET_MEAN = (0.485, 0.456, 0.406)
+IMAGENET_STD = (0.229, 0.224, 0.225)
 SHADOW_SHARE = 0.58
 """Shadow's part of a black cell. The rest stays with the thing in it, so that both match."""
 
@@ -16,9 +18,14 @@ def as_photos(pixels: Tensor) -> Tensor:
     return pixels.permute(0, 3, 1, 2) / 255
 
 
+def cell_colours(photos: Tensor) -> Tensor:
+    """Reduce photos to the mean colour of each of their 64x64 cells."""
+    return functional.avg_pool2d(photos, PIXELS // CELLS)
+
+
 def normalise(photos: Tensor) -> Tensor:
     """Scale photos as the pretrained networks expect."""
-    mean, std = torch.tensor([IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD])[..., None, None]
+    mean, std = torch.tensor([IMAGENET_MEAN, IMAGENET_STD])[..., None, None]
     return (photos - mean) / std
 
 

@@ -13,7 +13,7 @@ from torch.nn import functional
 from sketchscape.grids import CELLS, PATCHES, PIXELS
 from sketchscape.labelling.base import FEATURES
 from training.cameras import rephotograph
-from training.colours import as_photos, split_by_colour
+from training.colours import as_photos, cell_colours, split_by_colour
 from training.files import load, new_array
 from training.glyphs import allowed
 from training.photos import Photo
@@ -75,7 +75,7 @@ class Crops:
             torch.stack, zip(*map(self._example, sources), strict=True)
         )
         photos = as_photos(pixels)
-        cells = functional.avg_pool2d(photos, PIXELS // CELLS).contiguous()
+        cells = cell_colours(photos).contiguous()
         return photos, split_by_colour(probabilities, cells), features
 
     def _example(self, source: str) -> tuple[Tensor, Tensor, Tensor]:

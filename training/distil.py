@@ -8,9 +8,10 @@ import torch
 from timm.utils.model_ema import ModelEmaV3
 from torch import Tensor, nn
 
+from sketchscape.atomic import atomic_write
 from training.crops import Crops
 from training.export import Labeller
-from training.files import load, replacing
+from training.files import load
 from training.photos import Photo, accuracy_by_source
 from training.student import Student
 
@@ -56,8 +57,8 @@ def distil(photos: list[Photo], work: Path, steps: int) -> nn.Module:
         recent += both.detach() / SAVE_EVERY
 
         if step % SAVE_EVERY == 0 or step == steps:
-            with replacing(checkpoint) as partial:
-                torch.save({"step": step} | {n: p.state_dict() for n, p in parts.items()}, partial)
+            with atomic_write(checkpoint) as file:
+                torch.save({"step": step} | {n: p.state_dict() for n, p in parts.items()}, file)
             log.info("step %d of %d: label loss %.3f, feature loss %.3f", step, steps, *recent)
             recent.zero_()
         if step % SCORE_EVERY == 0 or step == steps:

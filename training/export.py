@@ -8,9 +8,9 @@ import timm
 import torch
 from torch import Tensor, nn
 
+from sketchscape.atomic import atomic_write
 from sketchscape.grids import PIXELS
 from training.colours import add_shadow, as_photos
-from training.files import replacing
 from training.student import BACKBONE, Student
 
 
@@ -53,8 +53,8 @@ def export(student: Student, out: Path) -> None:
         part.ClearField("metadata_props")
     graph.ClearField("value_info")
     model.ir_version = 10  # The newest that the oldest supported onnxruntime reads.
-    with replacing(out) as partial:
-        onnx.save(model, partial)
+    with atomic_write(out) as file:
+        file.write(model.SerializeToString())
 
 
 def _store_as_float16(graph: onnx.GraphProto) -> None:

@@ -3,28 +3,21 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 from torch import Tensor
 
-from sketchscape.grids import Scalar
+from sketchscape.atomic import atomic_write
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a path to write to, which replaces `path` once the block has succeeded."""
-    partial = path.with_name(f".partial-{path.name}")
-    yield partial
-    partial.replace(path)
-
-
-@contextmanager
-def new_array(path: Path, shape: tuple[int, ...], dtype: type[Scalar]) -> Iterator[NDArray[Scalar]]:
+def new_array(path: Path, shape: tuple[int, ...], dtype: DTypeLike) -> Iterator[NDArray[Any]]:
     """Yield a zeroed array on disk, which becomes `path` once the block has succeeded."""
-    with replacing(path) as partial:
-        array = np.lib.format.open_memmap(partial, "w+", dtype, shape)
+    with atomic_write(path) as draft:
+        array = np.lib.format.open_memmap(draft.name, "w+", dtype, shape)
         yield array
         array.flush()
 

@@ -2,6 +2,7 @@
 
 import zlib
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,12 +12,16 @@ from PIL import Image
 from sketchscape.evaluation.masks import cell_accuracy, confusion, dark_cells, read_mask
 from sketchscape.grids import CELLS, Bytes
 
+SCENERY = ("masked", "tagged", "unlabelled")
+"""The folders that the network is distilled on."""
+EVERYTHING = (*SCENERY, "boxed")
+
 
 @dataclass(frozen=True, slots=True)
 class Photo:
     path: Path
     source: str
-    """Its folder under masked/ or tagged/, or "unlabelled"."""
+    """Its folder under masked/ or tagged/, or "unlabelled" or "boxed"."""
     mask_path: Path | None
 
     @property
@@ -33,15 +38,14 @@ class Photo:
         return read_mask(self.mask_path) if self.mask_path else np.zeros((CELLS, CELLS), np.uint8)
 
 
-def find_photos(data: Path) -> list[Photo]:
+def find_photos(data: Path, folders: Iterable[str] = SCENERY) -> list[Photo]:
     """List the photos in the order that every cached array follows."""
     photos = []
-    for path in sorted(data.rglob("*.jpg")):
-        if path.parent.name == "photos":
-            source = path.parents[1]
-            photos.append(Photo(path, source.name, source / "masks" / f"{path.stem}.png"))
-        else:
-            photos.append(Photo(path, path.parent.name, None))
+    for folder in folders:
+        for path in sorted((data / folder).rglob("*.jpg")):
+            source = path.parents[1] if path.parent.name == "photos" else path.parent
+            mask_path = source / "masks" / f"{path.stem}.png" if folder == "masked" else None
+            photos.append(Photo(path, source.name, mask_path))
     return photos
 
 

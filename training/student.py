@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from sketchscape.labelling.base import FEATURES
 from sketchscape.sketching.labels import LABELS
-from training.colours import normalise
+from training.colours import cell_colours, normalise
 
 BACKBONE = "mobilenetv3_large_100.ra_in1k"
 CONTEXT_WIDTH = 192
@@ -58,7 +58,7 @@ class Student(nn.Module):
     def stem(self, photos: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The colours of the photos' cells, and what the frozen stages make of the photos."""
         at4 = self.frozen4(normalise(photos))
-        return functional.avg_pool2d(photos, 4), at4, self.frozen8(at4)
+        return cell_colours(photos), at4, self.frozen8(at4)
 
     def decode(self, cells: Tensor, at4: Tensor, at8: Tensor) -> tuple[Tensor, Tensor]:
         at16 = self.backbone16(at8)

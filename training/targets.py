@@ -10,9 +10,9 @@ from torch import Tensor
 from torch.nn import functional
 
 from sketchscape.evaluation.masks import MASK_CLASSES
-from sketchscape.grids import CELLS, PIXELS
+from sketchscape.grids import CELLS
 from sketchscape.sketching.labels import LABELS
-from training.colours import as_photos
+from training.colours import as_photos, cell_colours
 from training.files import batches, load, new_array
 from training.glyphs import allowed, allowed_table
 from training.head import TAGS
@@ -43,7 +43,7 @@ def cache_targets(photos: list[Photo], pixels_path: Path, logits_path: Path, out
 
 def _follow_edges(logits: Tensor, pixels: Tensor) -> Tensor:
     """Enlarge logits to 64x64 probabilities, in which nearby cells of one colour agree."""
-    cells = functional.avg_pool2d(as_photos(pixels).contiguous(), PIXELS // CELLS)
+    cells = cell_colours(as_photos(pixels).contiguous())
     smooth = functional.avg_pool2d(logits.float(), 3, 1, 1, count_include_pad=False)
     rough = functional.interpolate(smooth, CELLS, mode="bilinear").softmax(1)
     votes, total = torch.zeros_like(rough), torch.zeros_like(rough[:, :1])

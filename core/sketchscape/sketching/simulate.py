@@ -18,13 +18,13 @@ Region = tuple[int, Mask]
 Shape = Callable[[Mask, Random], Mask]
 
 _SMALLEST_REGION = 40  # cells
-_MISTAKEN_FOR = {
+_LOOK_ALIKES = {
     "m": "rtg", "r": "moa", "n": "ma", "a": "org", "o": "agr", "t": "gm", "g": "to", "d": "tgo",
     "p": "ao", "x": "tm", "u": "c", "c": "u",
 }  # fmt: skip
 
 
-def _as_it_is(region: Mask, random: Random) -> Mask:
+def _whole_region(region: Mask, random: Random) -> Mask:
     return region
 
 
@@ -70,7 +70,7 @@ def _outline(region: Mask, random: Random) -> Mask:
     return region & ~inside
 
 
-def _stamp(region: Mask, random: Random) -> Mask:
+def _band_or_peak(region: Mask, random: Random) -> Mask:
     """A band or a peak, as the app's tools make, which keeps little of the true shape."""
     in_row = region.mean(axis=1)
     is_flat = np.mean(in_row[in_row > 0] > 0.6) > random.uniform(0.3, 0.9)
@@ -89,16 +89,16 @@ def _stamp(region: Mask, random: Random) -> Mask:
 class Style:
     """A way of drawing."""
 
-    shape: Shape = _as_it_is
+    shape: Shape = _whole_region
     regions: tuple[int, int] = (4, 6)
     """The fewest and the most of the largest regions that are drawn."""
     error: float = 1.0
-    """Scales every slip of memory. At 1, a shift of 3.5 cells and a zoom of 10% are typical."""
+    """Scales every error of memory. At 1, a shift of 3.5 cells and a zoom of 10% are typical."""
     grid: tuple[int, int] = (CELLS, CELLS)
     """The rows and columns that it is typed in."""
-    poured: bool = False
+    fills_down: bool = False
     """Whether each label tends to run on down the canvas until it meets the next."""
-    in_words: bool = False
+    order_only: bool = False
     """Whether only the order of the rows is kept, as in a layout, and not their heights."""
 
 
@@ -112,9 +112,9 @@ STYLES = {
     "unfinished": Style(regions=(2, 2)),
     "typed": Style(regions=(5, 8), error=0.55, grid=(BLOCKS, BLOCKS)),
     "bands": Style(error=0.7, grid=(BLOCKS, 1)),
-    "words": Style(grid=(BLOCKS, 1), in_words=True),
+    "words": Style(grid=(BLOCKS, 1), order_only=True),
     "dabs": Style(_dab, regions=(1, 4)),
-    "poured": Style(_stamp, regions=(2, 4), error=1.4, poured=True),
+    "poured": Style(_band_or_peak, regions=(2, 4), error=1.4, fills_down=True),
 }
 
 
@@ -125,25 +125,27 @@ def simulate_sketch(label_map: Bytes, style: str, random: Random) -> Sketch:
     """
     if style not in STYLES:
         raise QueryError(unknown("style", style, STYLES))
-    chosen = STYLES[style]
-    recalled = _distorted(_with_families(label_map, random), chosen.error, random)
-    regions = _largest_regions(recalled)[: random.integers(*chosen.regions, endpoint=True)]
-    grid, unsteadiness = blank_grid(), chosen.error * max(0, random.uniform(-1, 2.5))
+    settings = STYLES[style]
+    recalled = _distorted(_with_families(label_map, random), settings.error, random)
+    regions = _largest_regions(recalled)[: random.integers(*settings.regions, endpoint=True)]
+    grid = blank_grid()
+    jitter = settings.error * max(0, random.uniform(-1, 2.5))  # Each region also moves on its own.
     for code, region in regions:
-        slip = random.normal(0, unsteadiness, 2).round()
-        drawn = ndimage.shift(chosen.shape(region, random), slip, order=0, mode="nearest")
-        grid[drawn] = _mistaken(code, random) if random.random() < 0.1 * chosen.error else code
-    if chosen.poured and random.random() < 0.7:
+        offset = random.normal(0, jitter, 2).round()
+        drawn = ndimage.shift(settings.shape(region, random), offset, order=0, mode="nearest")
+        grid[drawn] = _look_alike(code, random) if random.random() < 0.1 * settings.error else code
+    if settings.fills_down and random.random() < 0.7:
         last_painted = np.maximum.accumulate((grid != UNPAINTED) * np.arange(CELLS)[:, None])
         grid = np.take_along_axis(grid, last_painted, axis=0)
-    if chosen.grid != (CELLS, CELLS):
-        grid = _typed(grid, *chosen.grid)
-    if chosen.in_words and (rows := grid[(grid != UNPAINTED).any(axis=1)].tolist()):
+    if settings.grid != (CELLS, CELLS):
+        grid = _coarsened(grid, *settings.grid)
+    if settings.order_only and (rows := grid[(grid != UNPAINTED).any(axis=1)].tolist()):
         grid = np.array([row for row, _ in groupby(rows)], np.uint8)
     return Sketch(stretch(grid))
 
 
 def _with_families(label_map: Bytes, random: Random) -> Bytes:
+    """Leave out `other`, and at times paint a family such as `sky` in place of its members."""
     label_map = np.where(label_map == OTHER.code, np.uint8(UNPAINTED), label_map)
     for family, chance in zip(FAMILIES, (0.55, 0.12), strict=True):
         if random.random() < chance:
@@ -152,7 +154,7 @@ def _with_families(label_map: Bytes, random: Random) -> Bytes:
 
 
 def _distorted(label_map: Bytes, error: float, random: Random) -> Bytes:
-    """Shift, zoom and bend a map, and round off its fine detail, each hand in its own way."""
+    """Shift, zoom and bend a map, and round off its fine detail, by random amounts."""
     middle = (CELLS - 1) / 2
     zoom = np.exp(random.normal(0, 0.1 * error) + random.normal(0, 0.03 * error, (2, 1, 1)))
     shift = random.normal(0, 3.5 * error, (2, 1, 1))
@@ -176,18 +178,18 @@ def _largest_regions(label_map: Bytes) -> list[Region]:
     return [(label_map[pieces == piece][0], pieces == piece) for piece in large]
 
 
-def _mistaken(code: int, random: Random) -> int:
+def _look_alike(code: int, random: Random) -> int:
     glyph = BUILT_IN[code].glyph
-    return BUILT_IN.by_glyph[random.choice(list(_MISTAKEN_FOR.get(glyph, glyph)))].code
+    return BUILT_IN.by_glyph[random.choice(list(_LOOK_ALIKES.get(glyph, glyph)))].code
 
 
-def _typed(grid: Bytes, rows: int, columns: int) -> Bytes:
+def _coarsened(grid: Bytes, rows: int, columns: int) -> Bytes:
     """Give each block of a coarse grid the label that holds most of it, if one does."""
     blocks = one_hot(grid, len(MEMBERSHIP)).reshape(
         -1, rows, CELLS // rows, columns, CELLS // columns
     )
     shares = blocks.mean(axis=(2, 4))
-    typed: Bytes = np.where(shares.max(axis=0) > 0.55, shares.argmax(axis=0), UNPAINTED).astype(
+    coarse: Bytes = np.where(shares.max(axis=0) > 0.55, shares.argmax(axis=0), UNPAINTED).astype(
         np.uint8
     )
-    return typed
+    return coarse
