@@ -63,11 +63,11 @@ def register(
     database: Database, named: list[bytes], options: IndexOptions, model: Model
 ) -> list[bytes]:
     """Remember the folders, their excludes and the labeller. Give the folders to walk."""
+    relabel_all = options.relabel and options.labeller is None
     with database.reading() as db:
         known = folders.known_folders(db)
-        relabel = labeller_of(db) != model.name or folders.count_outdated(
-            db, model.id, unmarked=True
-        )
+        has_outdated = folders.count_outdated(db, model.id, unmarked=True)
+        relabel = relabel_all or has_outdated or labeller_of(db) != model.name
     added = [] if options.refresh_only else named
     indexed = {*known, *added}
     typed = options.globs
@@ -82,6 +82,8 @@ def register(
                     excludes.add_patterns(db, path, globs.stored_forms(pattern, path, indexed))
             set_labeller(db, model.name)
             folders.mark_outdated(db, model.id)
+            if relabel_all:
+                folders.mark_all(db)
     return folders_within(database, indexed if relabel or not named else named)
 
 

@@ -48,7 +48,7 @@ def watch(
     """
     stop = options.stop or threading.Event()
     tell = on_report or (lambda _: None)
-    tell(refresh(named, options))
+    first = refresh(named, options)
     later = IndexOptions(
         jobs=options.jobs,
         refresh_only=True,
@@ -59,6 +59,7 @@ def watch(
     watcher = _Watcher(database, {real_path(folder) for folder in named}, stop)
     if not watcher.roots() and not stop.is_set():
         raise LibraryError("there is no folder to watch; name one")
+    tell(first)
     with closing(watcher.changed_folders()) as batches:
         for changed in batches:
             tell(refresh([to_path(path) for path in sorted(changed)], later))

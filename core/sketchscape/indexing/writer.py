@@ -44,7 +44,8 @@ class Writer:
     def _store_file(self, db: sqlite3.Connection, read: ReadFile) -> None:
         file, found = read.file, read.description
         known = photos.find_photo(db, found.fingerprint)
-        if found.record and not (known and known[1] == found.record.model):
+        labelled_by = folders.models_by_fingerprint(db, found.fingerprint).get(found.fingerprint)
+        if found.record and found.record.model != labelled_by:  # Or else a copy came first.
             photo = photos.add_photo(db, found.record)
             if found.embeddings:
                 store_embeddings(db, photo, found.embeddings)

@@ -219,9 +219,15 @@ def fingerprint_if_unchanged(
     return row[0] if row else None
 
 
-def models_by_fingerprint(db: sqlite3.Connection, prefix: bytes) -> dict[bytes, str]:
-    """Which model labelled each photo whose fingerprint is `prefix`, or that and one more byte."""
-    query = "SELECT fingerprint, model FROM photos WHERE fingerprint BETWEEN ? AND ?"
+def models_by_fingerprint(db: sqlite3.Connection, prefix: bytes) -> dict[bytes, str | None]:
+    """Which model labelled each photo whose fingerprint is `prefix`, or that and one more byte.
+
+    None stands for a photo that is to be labelled again.
+    """
+    query = (
+        "SELECT fingerprint, iif(id IN to_relabel, NULL, model) FROM photos"
+        " WHERE fingerprint BETWEEN ? AND ?"
+    )
     return dict(db.execute(query, (prefix, prefix + b"\xff")))
 
 
@@ -263,6 +269,12 @@ def count_outdated(db: sqlite3.Connection, model: str, *, unmarked: bool = False
 def mark_outdated(db: sqlite3.Connection, model: str) -> None:
     """Have the files that another model labelled read again."""
     db.execute(f"UPDATE files SET stamp = NULL WHERE {_OUTDATED}", {"model": model})
+
+
+def mark_all(db: sqlite3.Connection) -> None:
+    """Have every photo labelled again. Each keeps what it has until then."""
+    db.execute("INSERT OR IGNORE INTO to_relabel SELECT id FROM photos")
+    db.execute("UPDATE files SET stamp = NULL")
 
 
 def has_unused(db: sqlite3.Connection) -> bool:

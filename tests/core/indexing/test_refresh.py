@@ -243,6 +243,18 @@ def test_labellers_are_never_mixed_unasked(library, root, put):
     assert (library.labeller, library.status().outdated, len(library)) == ("perceptron", 0, 3)
 
 
+def test_the_same_labeller_labels_each_photo_again_when_asked(library, root, put):
+    put("a.jpg", "../card/b.jpg")
+    shutil.copy(root / "a.jpg", root / "copy.jpg")
+    library.index(root, card := root.parent / "card")
+    away = card.rename(root.parent / ".away")
+    report = library.index(relabel=True)
+    assert (report.labelled, report.recognised, report.offline) == (1, 1, 1)
+    away.rename(card)
+    assert library.index() == IndexReport(labelled=1, unchanged=2)
+    assert library.index(labeller="histogram", relabel=True) == IndexReport(unchanged=3)
+
+
 def test_new_weights_label_the_photos_again(library, root, put, monkeypatch, tmp_path):
     put("a.jpg")
     library.index(root)

@@ -55,5 +55,11 @@ CREATE TABLE passed_over (
     online_only INTEGER NOT NULL
 );
 
+-- Photos that are to be labelled again by the model that labelled them.
+CREATE TABLE to_relabel (photo INTEGER PRIMARY KEY REFERENCES photos ON DELETE CASCADE);
+CREATE TRIGGER photo_relabelled AFTER UPDATE OF model ON photos BEGIN
+    DELETE FROM to_relabel WHERE photo = new.id;
+END;
+
 -- Format 1 called some files damaged that can be read now.
 UPDATE problems SET stamp = NULL;
