@@ -49,13 +49,12 @@ def index(
     ] = False,
     labeller: LabellerOption = None,
     relabel: Annotated[
-        bool, typer.Option("--relabel", help="Let --labeller replace the library's labeller.")
+        bool,
+        typer.Option("--relabel", help="Label every photo again, or switch to --labeller."),
     ] = False,
     library: LibraryOption = None,
 ) -> None:
     """Add folders of photos to the library. With none, refresh those that it knows."""
-    if relabel and labeller is None:
-        raise typer.BadParameter("--relabel goes with --labeller")
     if words is False and words_model:
         raise typer.BadParameter("choose either --no-words or --words-model")
     folders, start = folders or [], time.monotonic()
