@@ -115,7 +115,7 @@ def _row_checksums(rows: NDArray[Any]) -> list[int]:
 
 def _checksum(path: Path) -> str:
     with path.open("rb") as file:
-        return hashlib.file_digest(file, xxhash.xxh3_64).hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(file, xxhash.xxh3_64).hexdigest()
 
 
 def _needs_repair(fault: str) -> ModelError:

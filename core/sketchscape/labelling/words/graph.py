@@ -68,7 +68,7 @@ class Graph:
         self._graph.node.append(helper.make_node("Identity", [value], [name]))
         self._graph.output.append(helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, None))
 
-    def op(self, operator: str, *inputs: str | NDArray[Any], **attributes: Any) -> str:
+    def op(self, operator: str, *inputs: str | float | NDArray[Any], **attributes: Any) -> str:
         """Add a node, whose inputs are other nodes' outputs or constants.
 
         Return its output, which for TopK is the indices.
@@ -112,7 +112,7 @@ class Graph:
             return self.op("Transpose", split, perm=order)
 
         scores = self.op("MatMul", by_head(queries, 1, 0, 2), by_head(keys, 1, 2, 0))
-        scores = self.op("Mul", scores, np.array(HEAD_WIDTH**-0.5, np.float32))
+        scores = self.op("Mul", scores, HEAD_WIDTH**-0.5)
         if log_sizes:
             scores = self.op("Add", scores, log_sizes)
         y = self.op("MatMul", self.op("Softmax", scores), by_head(values, 1, 0, 2))
@@ -125,8 +125,8 @@ class Graph:
         first, second = self.parameters(f"{name}.fc1"), self.parameters(f"{name}.fc2")
         (y,) = self._after_norm(x, f"{layer}.{norm}", f"{name}.fc1", first)
         y = self.op("FastGelu", y)
-        # A few tokens reach 1,000 times the others' values here, so each gets a scale of its own.
-        peak = self.op("Max", self.op("ReduceMax", y, axes=[-1]), np.float32([1]))
+        # A few tokens are far larger than the rest here, so each token gets a scale of its own.
+        peak = self.op("Max", self.op("ReduceMax", y, axes=[-1]), 1.0)
         y = self.op("Mul", y, self.op("Reciprocal", peak))
         y = self.linear(y, Linear(second.weight, np.zeros_like(second.bias)))
         return self.op("Add", x, self.op("Add", self.op("Mul", y, peak), second.bias))
@@ -154,7 +154,8 @@ class Graph:
         weights, biases = (np.split(array, len(linears)) for array in together)
         return [self.linear(x, Linear(*pair)) for pair in zip(weights, biases, strict=True)]
 
-    def _constant(self, array: NDArray[Any]) -> str:
+    def _constant(self, value: float | NDArray[Any]) -> str:
+        array = value if isinstance(value, np.ndarray) else np.array(value, np.float32)
         name = f"constant{len(self._graph.initializer)}"
         if array.nbytes < _PAGE_BYTES:
             self._graph.initializer.append(numpy_helper.from_array(array, name))

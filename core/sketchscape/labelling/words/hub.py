@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Callable, Generator
 from contextlib import closing
-from http import HTTPStatus
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -13,6 +12,7 @@ from sketchscape.labelling.words.files import ModelError
 REPOSITORY = "google/siglip2-base-patch16-224"
 REVISION = "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
 
+_PARTIAL_CONTENT = 206
 _CHUNK_BYTES = 1 << 18
 _TIMEOUT_SECONDS = 30
 _ADVICE = "try again when online, or take it from a folder with --words-model"
@@ -82,7 +82,7 @@ def _chunks(file: PublishedFile, start: int) -> Generator[bytes, None, None]:
             if not reply.is_success:
                 raise ConnectionError(f"HTTP {reply.status_code} {reply.reason_phrase}")
             # A proxy may ignore the range, and send the whole file.
-            position = start if reply.status_code == HTTPStatus.PARTIAL_CONTENT else 0
+            position = start if reply.status_code == _PARTIAL_CONTENT else 0
             for chunk in reply.iter_bytes(_CHUNK_BYTES):
                 yield chunk[max(0, start - position) :]
                 position += len(chunk)

@@ -1,6 +1,7 @@
 """Putting the converted model in its folder, whole or not at all."""
 
 import errno
+import os
 import shutil
 import threading
 from collections.abc import Callable, Iterator
@@ -44,7 +45,7 @@ def install(
 
     folder = files.model_folder()
     try:
-        source = source and _find_source(Path(source).expanduser())
+        source = source and _find_source(Path(os.path.expanduser(source)))
         if files.find_fault(folder):
             with _exclusive(folder.parent, report):
                 if files.find_fault(folder):  # Another process may have just installed it.

@@ -29,13 +29,13 @@ class TokenMerger:
         op = self._op
         sizes = self._sizes()
         distances = self._squared_distances(keys, sizes)
-        nearness = op("Exp", op("Mul", distances, np.float32([-_DENSITY_SHARPNESS])))
+        nearness = op("Exp", op("Mul", distances, -_DENSITY_SHARPNESS))
         density = op("ReduceSum", nearness, np.array([1]))
         # Ward's criterion: it costs more to merge tokens that stand for many patches.
         inverse = op("Reciprocal", sizes)
         costs = op("Div", distances, op("Add", inverse, op("Transpose", inverse)))
         is_denser = op("Less", density, op("Transpose", density))
-        to_denser = op("Where", is_denser, costs, np.float32([np.inf]))
+        to_denser = op("Where", is_denser, costs, np.inf)
         kept = op("TopK", op("ReduceMin", to_denser, axes=[1], keepdims=0), np.array([count]))
         nearest = op("ArgMin", op("Gather", costs, kept), keepdims=0)
         clusters = op("CastLike", op("Equal", nearest, np.arange(count)[:, None]), x)
@@ -53,7 +53,7 @@ class TokenMerger:
     def _sizes(self) -> str:
         """(tokens, 1). None is quite 0, even if two kept tokens were identical."""
         counts = self._op("ReduceSum", self._members, np.array([1]))
-        return self._op("Max", counts, np.float32([1e-6]))
+        return self._op("Max", counts, 1e-6)
 
     def _squared_distances(self, keys: str, sizes: str) -> str:
         op = self._op

@@ -33,6 +33,8 @@ _CACHED_PHRASES = 4096
 
 
 class VisionTower:
+    """The image encoder, with the head that pools its tokens."""
+
     def __init__(self, folder: Path) -> None:
         files.check(folder, files.VISION_FILES)
         self._tower = open_session(folder / "vision.onnx")
@@ -48,14 +50,10 @@ class VisionTower:
             pooled[0],
         )
 
-    def pool(self, tokens: Floats, windows: Floats) -> Floats:
-        """The (n, 768) embeddings of a photo's tokens under (n, 196) windows."""
-        inputs = {"tokens": tokens.reshape(-1, WIDTH), "windows": windows}
-        pooled: Floats = self._head.run(None, inputs)[0][1:]
-        return pooled
-
 
 class TextTower:
+    """The text encoder. `embed` remembers the latest phrases."""
+
     def __init__(self, folder: Path) -> None:
         from sentencepiece import SentencePieceProcessor
 

@@ -85,8 +85,6 @@ def test_a_photo_gives_tokens_regions_and_a_whole(tiny_words, samples_folder):
     picture = open_picture(samples_folder / "camels.jpg")
     encoding = words.encode_picture(picture)
     assert [array.shape for array in encoding] == [(14, 14, 768), (8, 8, 768), (768,)]
-    pooled = words.load_vision().pool(encoding.tokens, gaussian_windows())
-    assert np.array_equal(pooled, encoding.regions.reshape(64, 768))
     assert np.allclose(words.embed_picture(picture).whole, unit(encoding.whole))
 
 
