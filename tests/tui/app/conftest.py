@@ -1,6 +1,7 @@
 import asyncio
 import os
 import shutil
+import threading
 from contextlib import asynccontextmanager
 from datetime import datetime
 
@@ -13,6 +14,7 @@ from sketchscape import Library
 from sketchscape.sketching.query import Query
 from sketchscape_tui.app.application import SketchscapeApp
 from sketchscape_tui.app.keys.keymap import Keymap
+from sketchscape_tui.app.workers.threads import running_threads
 from sketchscape_tui.terminal.capabilities import TerminalCapabilities
 
 KEY_NAMES = {" ": "space", "\n": "enter", "\t": "tab", "\x1b": "escape", "\b": "backspace"}
@@ -36,10 +38,13 @@ class User:
         self.send(text)
         await self.settle()
 
-    async def press(self, *keys):
+    def send_keys(self, *keys):
         for key in keys:
             character = " " if key == "space" else key if len(key) == 1 else None
             self.app.post_message(events.Key(key, character))
+
+    async def press(self, *keys):
+        self.send_keys(*keys)
         await self.settle()
 
     def mouse(self, kind, x, y, button=1):
@@ -63,7 +68,7 @@ class User:
 
     async def until(self, condition):
         """Wait for something to hold, and go on holding once the screen has been drawn."""
-        async with asyncio.timeout(120):
+        async with asyncio.timeout(int(os.environ.get("PATIENCE", 120))):
             while True:
                 if condition():
                     await self.pilot.pause(0)
@@ -96,6 +101,10 @@ class User:
         return self.search.canvas.editor.sketch
 
     @property
+    def query(self):
+        return self.session.query
+
+    @property
     def shown(self):
         return self.search.canvas.draft or self.session.editor.preview
 
@@ -113,7 +122,9 @@ def use(own_samples):
     """Opens the app, by default on a private copy of the sample library at 80x24."""
 
     @asynccontextmanager
-    async def opened(library=own_samples, size=(80, 24), terminal=None, keys=None, **options):
+    async def opened(
+        library=own_samples, size=(80, 24), terminal=None, keys=None, settle=True, **options
+    ):
         if sketch := options.pop("sketch", None):
             options["query"] = Query(sketch)
         app = SketchscapeApp(
@@ -121,10 +132,33 @@ def use(own_samples):
         )
         async with app.run_test(size=size, notifications=True) as pilot:
             user = User(pilot)
-            await user.settle()
+            if settle:
+                await user.settle()
             yield user
+        for thread in running_threads():  # the app waits for none, but its library is closed next
+            await asyncio.to_thread(thread.join, 60)
+        user.session.libraries.close()
 
     return opened
+
+
+@pytest.fixture
+def held(monkeypatch):
+    """Makes a method of `Library` wait, as on a slow disk, until the event that it gives is set."""
+    release = threading.Event()
+
+    def hold(name):
+        method = getattr(Library, name)
+
+        def waiting(*arguments, **options):
+            release.wait()
+            return method(*arguments, **options)
+
+        monkeypatch.setattr(Library, name, waiting)
+        return release
+
+    yield hold
+    release.set()
 
 
 @pytest.fixture

@@ -1,7 +1,10 @@
 import asyncio
+import re
+import shutil
 import threading
 
-from sketchscape import Library, parse_layout, parse_mix
+from sketchscape import Filters, Library, Query, parse_layout, parse_mix
+from sketchscape.errors import LibraryError
 from sketchscape_tui.app.application import SketchscapeApp
 from sketchscape_tui.app.keys.keymap import Keymap
 from sketchscape_tui.app.workers.threads import running_threads
@@ -90,3 +93,103 @@ async def test_the_query_line_gives_dates_as_they_were_typed(use, album):
         for days in ("2019-06..2021", "2019", "2020-02", "..2015", "2019-06-21..2021-12-01"):
             await user.type(f"d{days}\n")
             assert f" {days} 2\N{MULTIPLICATION SIGN}" in user.rows[-2]
+
+
+async def test_the_filter_box_is_live_and_escape_puts_it_back(use, album):
+    async with use(album) as user:
+        await user.type("\tfSTÜPA")
+        assert [path.name for path in user.paths] == ["stupa.jpg"]
+        assert "1 of 6 photos" in user.text
+        await user.type("\x1b")
+        assert len(user.paths) == 4
+        await user.type("ftrip tall\n")
+        assert [path.name for path in user.paths] == ["tall.jpg"]
+        await user.type("f" + "\b" * 5 + "\n")
+        assert user.query.filters == Filters(match="trip")
+
+
+async def test_the_filter_box_refuses_a_folder_with_no_photos(use, album, tmp_path):
+    async with use(album) as user:
+        await user.type(f"\tf{tmp_path}/nowhere\n")
+        assert "no photos were indexed" in " ".join(user.text.split())
+        assert user.query.filters == Filters()
+
+
+async def test_stars_are_cycled_through(use, album):
+    async with use(album) as user:
+        await user.type("\tsss")
+        assert "★★★ 1" in user.rows[-2]
+        assert user.paths == []
+        await user.type("sss")
+        assert user.query == Query()
+
+
+async def test_each_part_of_the_query_shows_and_is_dropped_with_one_key(use, own_samples):
+    async with use(size=(120, 40), sketch=LAKE) as user:
+        await user.type("Bpeople\nBred\n\tpd..2030\n")
+        for part in ("sketch: ", "not people 2", "not red 3", "..2030 4", "landscape 5"):
+            assert part in user.rows[-2]
+        assert user.paths[0] == own_samples.search(user.query)[0].path
+        await user.type("2")
+        assert user.query.without == ("red",)
+        await user.click("not red")
+        await user.type("\t\b\b")
+        assert user.query == Query(LAKE)
+        await user.type("\bU")
+        assert user.query == Query(LAKE)
+
+
+async def test_a_crowded_query_line_still_shows_every_part(use):
+    async with use(sketch=LAKE) as user:
+        await user.type("Bpeople\nBdead-leaves\nBbuilding\nBvehicle\n\tpsd2019-06-21..2030\n")
+        assert re.findall(r"(\d)\N{MULTIPLICATION SIGN}", user.rows[-2]) == list("12345678")
+
+
+async def test_space_after_typing_previews_until_painting_begins(use):
+    async with use() as user:
+        await user.type("/sky / water\n")
+        assert "Space preview" in user.text
+        await user.type(" ")
+        assert user.app.screen is not user.search
+        assert user.sketch == parse_layout("sky / water")
+        await user.type("\x1b\x1b/sky / water\nt ")
+        assert user.app.screen is user.search
+        assert user.sketch != parse_layout("sky / water")
+
+
+async def test_new_photos_are_found_on_opening_and_at_a_key(use, empty, album_folder, tmp_path):
+    folder = shutil.copytree(album_folder / "trip", tmp_path / "growing")
+    empty.index(folder, jobs=1)
+    shutil.copy(album_folder / "stupa.jpg", folder)
+    async with use(empty) as user:
+        await user.until(lambda: "4 photos" in user.text)
+        (folder / "tall.jpg").rename(folder / "high.jpg")
+        await user.press("f5")
+        assert "1 moved or copied" in user.text
+        assert folder / "high.jpg" in user.paths
+
+
+async def test_a_refresh_delays_no_results_and_makes_way_for_a_new_folder(
+    use, album, album_folder, tmp_path, held
+):
+    folder = shutil.copytree(album_folder / "trip", tmp_path / "more")
+    release = held("index")
+    async with use(album, settle=False) as user:
+        await user.until(lambda: len(user.paths) == 4)
+        user.send(f"A{folder}\n")
+        await user.until(lambda: "looking for photos" in user.text)
+        release.set()
+        await user.settle()
+        assert "9 photos" in user.text
+
+
+async def test_a_failed_search_shows_why_and_leaves_nothing_to_pick(use, monkeypatch):
+    def fail(*_):
+        raise LibraryError("the library is damaged; " + "and here is how to mend it " * 4 + "now")
+
+    async with use() as user:
+        monkeypatch.setattr(Library, "search", fail)
+        await user.type("w]\t\n")
+        assert user.app.return_code is None
+        assert "damaged" in user.text
+        assert " now" in user.text

@@ -208,3 +208,27 @@ async def test_the_last_sketch_outlives_a_taught_label_and_a_half_typed_layout(u
 
 def test_a_dropped_path_may_be_escaped(tmp_path):
     assert typed_path(f"{tmp_path}/my\\ pics") == tmp_path / "my pics"
+
+
+async def test_a_colour_stays_with_its_brush_and_alone_is_no_eraser(use):
+    def lit():
+        strips = user.app.screen._compositor.render_strips()[18:22]
+        selected = user.search.palette.theme.selected
+        return [part.text.strip() for strip in strips for part in strip if part.style == selected]
+
+    async with use() as user:
+        await user.type("vCrp]")
+        assert user.sketch == parse_layout(". / road")
+        await user.type("CK")
+        assert lit() == []
+        await user.type(".")
+        assert lit() == ["eraser"]
+
+
+async def test_saving_keeps_a_files_mode(use, tmp_path):
+    (path := tmp_path / "shared.sketch").write_text("s\n")
+    path.chmod(0o640)
+    mode = path.stat().st_mode
+    async with use(sketch=parse_layout("water")) as user:
+        await user.type(f"S{path}\n\n")
+    assert (read_sketch(path), path.stat().st_mode) == (parse_layout("water"), mode)

@@ -1,3 +1,5 @@
+import pytest
+
 from sketchscape import parse_layout
 
 DUNES = parse_layout("sky / sand")
@@ -79,3 +81,80 @@ async def test_teaching_on_the_samples_says_how_and_that_it_stays_with_them(use,
         await user.type("\tt")
         assert "A new name teaches a brush" in user.text
         assert "for the sample photos only." in user.text
+
+
+async def test_after_a_correction_the_same_photo_is_selected(use):
+    async with use(sketch=DUNES) as user:
+        await user.type("\tl ")
+        path = user.selected.path
+        await user.type("tsnow\n[]\n\x1b")
+        assert user.selected.path == path
+        assert path.name in user.text
+        await user.type("\x1b\n")
+    assert user.app.return_value.paths == [path]
+
+
+async def test_a_warning_of_unkept_strokes_holds_only_for_the_next_key(use):
+    async with use() as user:
+        await user.type("\ttsnow\n]\x1bjq")
+        assert user.app.return_code is None
+        await user.type("k\x1b\x1b")
+        assert user.app.screen is user.search
+
+
+async def test_a_brush_is_removed_only_after_a_yes(use, own_samples):
+    async with use() as user:
+        await user.type("\ttdune\nJJ]\nD\n\x1bDn\n")
+        assert len(own_samples.taught()) == 1
+
+
+async def test_the_app_follows_labels_that_change_elsewhere(use, own_samples):
+    async def follow():
+        await user.until(
+            lambda: list(user.session.brushes.vocabulary) == list(own_samples.vocabulary)
+        )
+
+    photo, low = own_samples.newest()[0].photo, DUNES.labels == DUNES.labels[-1, 0]
+    own_samples.teach_strokes("mill", photo, low, ~low)
+    async with use() as user:
+        await user.type("/sky / mill\n/mill=30\n1")
+        own_samples.rename_label("mill", "tower")
+        await follow()
+        assert user.sketch == parse_layout("sky / tower", own_samples.vocabulary)
+        assert "tower 30%" in user.text
+        assert "Sketch  tower" in user.text
+    assert own_samples.last_query().sketch == user.sketch
+    async with use() as user:
+        own_samples.remove_label("tower")
+        own_samples.teach_strokes("temple", photo, low, ~low)
+        await follow()
+        assert user.sketch == parse_layout("sky / .")
+
+
+async def test_taught_brushes_do_not_shrink_the_canvas(use, own_samples):
+    photo, low = own_samples.newest()[0].photo, DUNES.labels == DUNES.labels[-1, 0]
+    for number in range(12):
+        own_samples.teach_strokes(f"a-long-name-{number}", photo, low, ~low)
+    async with use() as user:
+        assert user.search.canvas.size == (34, 18)
+        assert " 1 " in user.rows[21]
+        await user.type("%")
+        assert " % " in user.rows[21]
+
+
+async def test_the_photo_keeps_its_shape_under_the_strokes(use, album):
+    async with use(album) as user:
+        for keys, shape in (("\t", 300 / 200), ("\x1bpp", 200 / 300)):
+            await user.type(keys + "tthing\n")
+            view = user.app.screen.canvas.viewport
+            assert view.columns / (2 * view.rows) == pytest.approx(shape, abs=0.05)
+
+
+async def test_a_patch_is_kept_as_a_taught_brush(use, own_samples):
+    low = DUNES.labels == DUNES.labels[-1, 0]
+    async with use() as user:
+        user.session.brushes.take_up(own_samples.patch(user.selected.photo, low))
+        await user.type("]Tground\n")
+        assert user.sketch == parse_layout(". / ground", own_samples.vocabulary)
+        assert "Sketch  ground" in user.text
+        assert user.session.brushes.recent == []

@@ -1,9 +1,16 @@
 """Which brushes the palette holds: the library's labels, then recent words and patches."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from sketchscape.errors import QueryError
-from sketchscape.sketching.brushes import Brush, Label, TaughtLabel, Vocabulary
+from sketchscape.sketching.brushes import (
+    Brush,
+    Label,
+    TaughtLabel,
+    Vocabulary,
+    Word,
+    canonical_name,
+)
 from sketchscape.sketching.editor import Editor
 from sketchscape.sketching.sketch import MAX_WORDS
 
@@ -45,17 +52,28 @@ class Brushes:
         if (brush := editor.brush) in self.recent[:-1]:
             self.recent.sort(key=lambda other: other == brush)
 
-    def follow_library(self, vocabulary: Vocabulary) -> Callable[[Brush], Brush | None]:
-        """Follow the teaching, renaming and removal of labels. Gives what became of each brush."""
-        self.vocabulary = vocabulary
-        taught = {label.serial: label for label in vocabulary if isinstance(label, TaughtLabel)}
+    def follow_library(
+        self, vocabulary: Vocabulary, kept_as: Mapping[Brush, Brush] | None = None
+    ) -> Callable[[Brush], Brush | None]:
+        """Follow the teaching, renaming and removal of labels. Gives what became of each brush.
+
+        A word becomes the taught label of its name, and a patch the one that it was `kept_as`.
+        """
+        self.vocabulary, kept = vocabulary, kept_as or {}
+        taught = [label for label in vocabulary if isinstance(label, TaughtLabel)]
+        by_serial = {label.serial: label for label in taught}
+        by_name = {label.name: label for label in taught}
 
         def successor(brush: Brush) -> Brush | None:
-            if not isinstance(brush, TaughtLabel):
-                return brush
-            return taught.get(brush.serial, brush if brush in vocabulary else None)
+            if isinstance(brush, TaughtLabel):
+                return by_serial.get(brush.serial) or by_name.get(brush.name)
+            if isinstance(brush, Word):
+                return by_name.get(canonical_name(brush.name), brush)
+            return kept.get(brush, brush)
 
-        if {brush for brush in self._editor.palette if isinstance(brush, Label)} != set(vocabulary):
+        palette = self._editor.palette
+        if any(b not in palette for b in taught) or any(successor(b) != b for b in palette):
+            self.recent = [brush for brush in self.recent if successor(brush) == brush]
             self._editor.replace_brushes(successor, vocabulary.including(*self.recent))
             self.follow_editor()
         return successor

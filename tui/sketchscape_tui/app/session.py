@@ -6,8 +6,9 @@ from dataclasses import replace
 from textual.dom import DOMNode
 
 from sketchscape import Library
+from sketchscape.labelling import words
 from sketchscape.results import Photo
-from sketchscape.sketching.brushes import Brush, Label
+from sketchscape.sketching.brushes import Brush, Label, Vocabulary
 from sketchscape.sketching.drawing import Ink
 from sketchscape.sketching.editor import Editor
 from sketchscape.sketching.filters import Filters
@@ -18,6 +19,7 @@ from sketchscape.sketching.sketch import Sketch
 from sketchscape_tui.app.brushes import Brushes
 from sketchscape_tui.app.result_list import ResultList
 from sketchscape_tui.app.workers.autosave import Autosave
+from sketchscape_tui.app.workers.indexer import Indexer
 from sketchscape_tui.app.workers.libraries import Libraries
 from sketchscape_tui.app.workers.searcher import Pin, Results, Searcher
 
@@ -35,6 +37,8 @@ class Session:
         self.editor = Editor(self.autosave.query.sketch, Ink(BUILT_IN.named("sky").code))
         self.brushes = Brushes(self.editor, library.vocabulary, self.autosave.words)
         self.searcher = Searcher(owner, self.libraries.current, self._receive)
+        self.searcher.pin = self._pin
+        self.indexer = Indexer(owner)
         self.results: Results | None = None
         self.result_list = ResultList()
         self.listeners: list[Callable[[], None]] = []
@@ -64,9 +68,20 @@ class Session:
     def shows_samples(self) -> bool:
         return self.library is not self.libraries.own
 
+    @property
+    def has_words(self) -> bool:
+        """Whether any word can be searched for, or soon will be."""
+        is_on = self.brushes.vocabulary.takes_words and words.is_installed()
+        return is_on or self.indexer.is_turning_words_on
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        """For reading what the user types."""
+        return self.brushes.vocabulary.with_words(self.has_words)
+
     def change(self, query: Query) -> None:
         """Ask for something else, usually `replace(session.query, ...)`."""
-        if query.sketch is not self._query.sketch:
+        if query.sketch != self.editor.preview:
             self.editor.load(query.sketch)
         self._query = query
 
@@ -91,10 +106,10 @@ class Session:
         self.brushes.follow_editor()
         self.searcher.search(self.draft or self.query)
 
-    def search_again(self) -> None:
-        """After a change to the library, which must not take the selected photo away."""
-        entry = self.result_list.selected if self.is_browsing else None
-        self.searcher.repeat(Pin(entry.match, entry.rank - 1) if entry else None)
+    def _pin(self) -> Pin | None:
+        """No change to the library may take the selected photo away from under the user."""
+        entry = self.result_list.selected
+        return Pin(entry.match, entry.rank - 1) if entry and self.is_browsing else None
 
     def save(self) -> None:
         """Keep the query and the recent words for next time. It can block."""

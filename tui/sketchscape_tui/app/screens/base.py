@@ -103,13 +103,15 @@ class BaseScreen(Screen[None], inherit_bindings=False):
         await self.mount(self.prompt)
         self.set_focus(self.prompt.input)
 
-    async def confirm(self, question: str, hint: str, then: Handler) -> None:
+    async def confirm(
+        self, question: str, hint: str, then: Handler, otherwise: Handler = lambda: None
+    ) -> None:
         """Ask for a typed yes."""
 
         async def accept(answer: str) -> None:
             if answer.lower() not in ("y", "yes", "n", "no"):
                 raise SketchscapeError("type y or n, or press Esc")
-            if answer.lower().startswith("y") and isawaitable(outcome := then()):
+            if isawaitable(outcome := then() if answer[0] in "yY" else otherwise()):
                 await outcome
 
         await self.ask(f"{question} (y/n)", hint, accept)

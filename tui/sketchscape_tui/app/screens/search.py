@@ -1,6 +1,5 @@
 """The main screen: the canvas and its palette, with the results beside them."""
 
-import os
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,26 +9,26 @@ from pathlib import Path
 from textual.app import ComposeResult
 
 from sketchscape import Library
-from sketchscape.errors import SketchscapeError
 from sketchscape.sketching.query import Query
 from sketchscape.sketching.sketch import Sketch
-from sketchscape_tui.app.completion import complete_path, typed_path
 from sketchscape_tui.app.keys.actions import Binding
 from sketchscape_tui.app.keys.asking import Painting, Searching
 from sketchscape_tui.app.keys.keymap import Keymap
+from sketchscape_tui.app.keys.results import Browsing
 from sketchscape_tui.app.keys.table import ACTIONS
 from sketchscape_tui.app.screens.editor import EditorScreen
 from sketchscape_tui.app.screens.filtering import FilterActions
+from sketchscape_tui.app.screens.library_actions import LibraryActions
 from sketchscape_tui.app.screens.results_pane import ResultsPane
+from sketchscape_tui.app.screens.sketch_files import file_bindings
 from sketchscape_tui.app.screens.typed_queries import TypingActions
 from sketchscape_tui.app.session import Session
 from sketchscape_tui.app.widgets.canvas import Canvas
 from sketchscape_tui.app.widgets.palette import Palette
 from sketchscape_tui.app.widgets.query_footer import QueryFooter
 from sketchscape_tui.app.widgets.search_layout import SearchLayout
-from sketchscape_tui.app.workers.indexer import Indexer
+from sketchscape_tui.app.workers.indexer import Indexer, Job
 from sketchscape_tui.app.workers.threads import in_thread, start
-from sketchscape_tui.render.text import counted, short_path
 
 _TICK = 0.5
 """Seconds between looks at the library, and between saves of a changing sketch."""
@@ -45,6 +44,7 @@ Try these keys:
 `s {pour-up}`            sky above
 `m {stride-up} {stride-up} {peak} {paint}`  a mountain
 `w {stride-down} {stride-down} {stride-down} {pour-down}`      water below
+`{word}` paints any word, like dog.
 Or press `{type}` and type it."""
 
 
@@ -65,8 +65,9 @@ class SearchScreen(EditorScreen):
         self._body = SearchLayout(canvas, self.palette, self.results)
         self._typing = TypingActions(self, session)
         self._filtering = FilterActions(self, session)
-        self._indexer = Indexer(self)
+        self._library_actions = LibraryActions(self, session)
         self._folder = folder
+        self._needs_refresh = folder is None
         session.set_filters(replace(session.query.filters, folder=folder))
         session.listeners.append(self._show_results)
 
@@ -76,13 +77,13 @@ class SearchScreen(EditorScreen):
 
     def on_mount(self) -> None:
         if self._folder:
-            self._add_folder(self._folder)
-        self.app.written.subscribe(self, lambda _: self.session.search_again(), immediate=True)
+            self._library_actions.add_folder(self._folder)
+        self.app.written.subscribe(self, lambda _: self.session.searcher.repeat(), immediate=True)
         self.call_after_refresh(self.session.search)
         self.set_interval(_TICK, self._tick)
 
     def on_unmount(self) -> None:
-        self._indexer.stop()
+        self.session.indexer.stop()
         self.session.libraries.close()
         self.session.save()
 
@@ -98,8 +99,9 @@ class SearchScreen(EditorScreen):
             return
         if self.pane is self.canvas:
             yield from self.canvas.shape_bindings()
-            yield Painting.clear.bind(self._clear)
-            yield from self.canvas.key_bindings()
+            if self._typing.has_just_typed:
+                yield Painting.paint.bind(self._preview_best, label="preview")
+            yield from self.canvas.key_bindings(self._clear)
         else:
             yield from self.results.key_bindings()
             yield from self._filtering.key_bindings()
@@ -108,11 +110,13 @@ class SearchScreen(EditorScreen):
         yield from self._typing.key_bindings()
         yield Searching.drop_last.bind(self._query_footer.drop_last)
         yield Searching.colour.bind(partial(self.set_focus, self.palette))
-        yield Searching.add_folder.bind(self._ask_folder)
+        yield from file_bindings(self, self.session)
+        yield from self._library_actions.key_bindings()
 
     def after_input(self, is_motion: bool) -> None:
         self.session.is_browsing = self.pane not in (self.canvas, self.palette)
         self.session.search()
+        self._typing.after_input()
         if not is_motion:
             self._body.share_out()
         super().after_input(is_motion)
@@ -126,35 +130,21 @@ class SearchScreen(EditorScreen):
         rest = Query(filters=query.filters) if query.sketch.is_blank else query
         self.session.change(replace(rest, sketch=Sketch()))
 
-    # The library
-
-    async def _ask_folder(self) -> None:
-        def accept(text: str) -> None:
-            path = typed_path(text)
-            if not os.path.isdir(path):
-                raise SketchscapeError(f"{short_path(path)}: no such folder")
-            self._add_folder(path.resolve())
-
-        hint = "Such as ~/Pictures. Tab completes. Photos are only read, never changed."
-        await self.ask("Add folder", hint, accept, complete=complete_path)
-
-    def _add_folder(self, folder: Path) -> None:
-        session, filters = self.session, self.session.query.filters
-        session.libraries.may_show_samples = False
-        if filters.folder and not folder.is_relative_to(filters.folder):
-            session.set_filters(replace(filters, folder=None))
-        self._indexer.add(session.libraries.own, folder)
-        session.searcher.repeat()
+    def _preview_best(self) -> None:
+        self.set_focus(self.results)
+        self.app.perform_next(Browsing.preview)
 
     def on_indexer_finished(self, finished: Indexer.Finished) -> None:
-        self.session.search_again()
-        if finished.warning:
-            self.app.say(finished.warning, "warning")
+        self._library_actions.report(finished)
+        if finished.job.is_automatic:
+            self._show_status()  # and the next tick searches again, if anything has changed
+        else:
+            self.session.searcher.repeat()
 
     def _tick(self) -> None:
         session = self.session
         session.searcher.follow_library()
-        if self._indexer.progress:
+        if session.indexer.progress:
             self._show_status()
         query, recent = session.query, list(session.brushes.recent)
         if session.autosave.is_behind(query, recent):
@@ -162,25 +152,15 @@ class SearchScreen(EditorScreen):
             start(self, partial(in_thread, save), "autosave")
 
     def _show_results(self) -> None:
-        assert self.session.results is not None
-        self.results.show(self.session.results)
+        session = self.session
+        assert session.results is not None
+        self.results.show(session.results)
         self._show_status()
+        if self._needs_refresh:  # only now, so that it cannot delay the first results
+            self._needs_refresh = False
+            refresh = Job(session.library, is_automatic=True)
+            self.call_after_refresh(session.indexer.add, refresh)
 
     def _show_status(self) -> None:
-        self.results.status, self.results.notice = self._status_and_notice()
+        self.results.status, self.results.notice = self._library_actions.status_and_notice()
         self.redraw()
-
-    def _status_and_notice(self) -> tuple[str, str]:
-        """What the foot of the results says, and what stands in for them if there are none."""
-        results, add = self.session.results, self.app.keymap.main(Searching.add_folder)
-        if self._indexer.progress:
-            return self._indexer.progress, "Photos appear as they are read…"
-        assert results is not None
-        status = counted(results.total, "sample photo" if self.session.shows_samples else "photo")
-        if results.passing != results.total:
-            status = f"{results.passing:,} of {status}"
-        elif self.session.shows_samples:
-            status += f" · {add} adds your folder"
-        if results.error or results.total:
-            return status, results.error or "No photo passes the filters."
-        return status, f"No photos. {add} adds a folder."

@@ -1,16 +1,22 @@
 """Opening and saving `.sketch` files."""
 
 import os
-from collections.abc import Awaitable, Callable
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from sketchscape.errors import SketchscapeError
+from sketchscape.sketching.brushes import Vocabulary
 from sketchscape.sketching.query import Query
 from sketchscape.sketching.text import format_query, read_query
 from sketchscape.textfiles import write_text
 from sketchscape_tui.app.completion import complete_path, typed_path
+from sketchscape_tui.app.keys.actions import Binding
+from sketchscape_tui.app.keys.asking import Searching
+from sketchscape_tui.app.query_words import check_words
 from sketchscape_tui.app.screens.base import BaseScreen
+from sketchscape_tui.app.screens.words_offer import WordsOffer
 from sketchscape_tui.app.session import Session
 from sketchscape_tui.app.workers.threads import in_thread
 from sketchscape_tui.render.text import short_path
@@ -19,20 +25,31 @@ _SUFFIX = ".sketch"
 _complete = partial(complete_path, suffix=_SUFFIX)
 
 
-async def ask_to_open(
-    screen: BaseScreen, session: Session, use: Callable[[Query], Awaitable[None]]
-) -> None:
-    def read(path: Path) -> Query:
-        path = path if os.path.isfile(path) else _with_suffix(path)
-        return read_query(path, session.brushes.vocabulary)
-
-    async def accept(text: str) -> None:
-        await use(await in_thread(partial(read, typed_path(text))))
-
-    await screen.ask("Open", f"A {_SUFFIX} file. Tab completes.", accept, complete=_complete)
+def file_bindings(screen: BaseScreen, session: Session) -> Iterator[Binding]:
+    yield Searching.open.bind(partial(_ask_to_open, screen, session))
+    yield Searching.save.bind(partial(_ask_to_save, screen, session))
 
 
-async def ask_to_save(screen: BaseScreen, session: Session) -> None:
+async def _ask_to_open(screen: BaseScreen, session: Session) -> None:
+    def read(text: str, vocabulary: Vocabulary) -> Query:
+        path = typed_path(text)
+        query = read_query(path if os.path.isfile(path) else _with_suffix(path), vocabulary)
+        check_words(query, vocabulary)
+        return query
+
+    def use(read: Query) -> None:
+        query = replace(session.query, sketch=read.sketch, mix=None)
+        session.change(replace(query, about=read.about, without=read.without))
+
+    async def ask(value: str) -> None:
+        hint = f"A {_SUFFIX} file. Tab completes."
+        await screen.ask("Open", hint, offer.accept, value=value, complete=_complete)
+
+    offer = WordsOffer(screen, session, read, use, ask)
+    await ask("")
+
+
+async def _ask_to_save(screen: BaseScreen, session: Session) -> None:
     warned_about: set[Path] = set()
 
     async def accept(text: str) -> None:

@@ -13,7 +13,7 @@ from sketchscape.errors import SketchscapeError
 from sketchscape.grids import UNPAINTED
 from sketchscape.labelling import model_named
 from sketchscape.results import Photo
-from sketchscape.sketching.brushes import Label, TaughtLabel, Vocabulary, canonical_name
+from sketchscape.sketching.brushes import Label, TaughtLabel, Vocabulary, Word, canonical_name
 from sketchscape.sketching.drawing import Ink
 from sketchscape.sketching.editor import Editor
 from sketchscape.sketching.labels import BUILT_IN, LABELS
@@ -43,6 +43,7 @@ async def ask_what_to_teach(screen: BaseScreen, session: Session, photo: Photo) 
     """A built-in label's name leads to correcting the photo, and any other to teaching a brush."""
     library, vocabulary = session.library, session.brushes.vocabulary
     taught = [label.name for label in vocabulary if isinstance(label, TaughtLabel)]
+    taught += [brush.name for brush in reversed(session.brushes.recent) if isinstance(brush, Word)]
 
     async def accept(name: str) -> None:
         label = vocabulary.by_name.get(canonical_name(name)) or new_label(name, vocabulary)
@@ -56,7 +57,7 @@ async def ask_what_to_teach(screen: BaseScreen, session: Session, photo: Photo) 
 
     hint = "A new name teaches a brush. A built-in one, such as snow, corrects this photo."
     if taught:
-        hint = f"A new name, a built-in label to correct, or: {', '.join(taught)}"
+        hint = f"A new name, a built-in label to correct, or one to refine: {', '.join(taught[:9])}"
     if session.shows_samples:
         hint = "A new name teaches a brush, a built-in corrects: for the sample photos only."
     complete = partial(complete_word, words=[*taught, *(label.name for label in LABELS)])

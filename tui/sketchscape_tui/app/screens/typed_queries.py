@@ -1,11 +1,12 @@
 """Asking by typing: a sentence, a layout or a mix; a word to paint with; a thing to leave out."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from typing import TypeVar
 
 from sketchscape.errors import SketchscapeError
-from sketchscape.sketching.brushes import Label, Patch, Vocabulary
+from sketchscape.sketching.brushes import Brush, Label, Patch, Vocabulary, canonical_name
 from sketchscape.sketching.colours import COLOURS
 from sketchscape.sketching.query import Query
 from sketchscape.sketching.sentences import parse_text
@@ -14,8 +15,10 @@ from sketchscape_tui.app.completion import complete_word
 from sketchscape_tui.app.keys.actions import Binding
 from sketchscape_tui.app.keys.asking import Searching
 from sketchscape_tui.app.screens.editor import EditorScreen
-from sketchscape_tui.app.screens.sketch_files import ask_to_open, ask_to_save
+from sketchscape_tui.app.screens.words_offer import WordsOffer
 from sketchscape_tui.app.session import Session
+
+T = TypeVar("T")
 
 
 class TypingActions:
@@ -24,30 +27,70 @@ class TypingActions:
         self._session = session
         self._typed_sketch = session.autosave.query.sketch
         """A sketch that was typed or restored. A sentence replaces it, unless it was adjusted."""
+        self._editor_as_typed: object = None
 
     def key_bindings(self) -> Iterator[Binding]:
-        screen, session = self._screen, self._session
         yield Searching.type.bind(self._ask_query)
         yield Searching.word.bind(self._ask_word)
         yield Searching.leave_out.bind(self._ask_leave_out)
-        yield Searching.open.bind(lambda: ask_to_open(screen, session, self._use_file))
-        yield Searching.save.bind(lambda: ask_to_save(screen, session))
+        yield Searching.keep_patch.bind(
+            self._ask_patch_name, when=isinstance(self._session.editor.brush, Patch)
+        )
 
     @property
-    def _vocabulary(self) -> Vocabulary:
-        return self._session.brushes.vocabulary
+    def has_just_typed(self) -> bool:
+        """Whether a query was typed, and the user has not since begun to paint or to browse."""
+        return self._editor_as_typed is not None
+
+    def after_input(self) -> None:
+        is_kept = self.has_just_typed and not self._session.is_browsing
+        if not (is_kept and self._editor_as_typed == self._editor_state()):
+            self._editor_as_typed = None
+
+    def _editor_state(self) -> object:
+        editor = self._session.editor
+        return (
+            editor.cursor,
+            editor.ink,
+            editor.size,
+            editor.tool,
+            editor.is_pen_down,
+            editor.sketch,
+        )
+
+    async def _ask(
+        self,
+        question: str,
+        hint: str,
+        parse: Callable[[str, Vocabulary], T],
+        use: Callable[[T], None],
+        on_change: Callable[[str | None], None] = lambda _: None,
+    ) -> None:
+        async def ask(value: str) -> None:
+            await self._screen.ask(
+                question,
+                hint,
+                offer.accept,
+                value=value,
+                complete=self._complete,
+                on_change=on_change,
+            )
+
+        offer = WordsOffer(self._screen, self._session, parse, use, ask)
+        await ask("")
 
     def _complete(self, text: str) -> str | None:
         brushes = (*self._session.editor.palette.brushes, *COLOURS)
         return complete_word(text, (b.name for b in brushes if not isinstance(b, Patch)))
 
+    # A whole query
+
     async def _ask_query(self) -> None:
-        def accept(text: str) -> None:
-            if text:
-                self._use_typed(parse_text(text, self._vocabulary))
+        def parse(text: str, vocabulary: Vocabulary) -> Query:
+            return parse_text(text, vocabulary) if text else Query()
 
         hint = "a picnic · red bus on the left, no people · sky / trees / water · water=40"
-        await self._screen.ask("Find", hint, accept, complete=self._complete, on_change=self._draft)
+        await self._ask("Find", hint, parse, self._use_typed, self._draft)
 
     def _draft(self, text: str | None) -> None:
         """Paint what is being typed. Only labels are searched for yet: a word costs too much."""
@@ -56,7 +99,7 @@ class TypingActions:
             session.draft = canvas.draft = None
             return
         with suppress(SketchscapeError):  # it is only half typed
-            typed = parse_text(self._complete(text) or text, self._vocabulary)
+            typed = parse_text(self._complete(text) or text, session.vocabulary)
             canvas.draft = None if typed.sketch.is_blank else typed.sketch
             is_cheap = all(isinstance(brush, Label) for brush in typed.sketch.label_regions())
             if is_cheap and not (typed.about or typed.without):
@@ -79,25 +122,42 @@ class TypingActions:
         self._session.change(self._merged(typed))
         if not typed.sketch.is_blank:
             self._typed_sketch = typed.sketch
+        self._editor_as_typed = None if typed.is_blank else self._editor_state()
 
-    async def _use_file(self, read: Query) -> None:
-        query = self._session.query
-        self._session.change(
-            replace(query, sketch=read.sketch, about=read.about, without=read.without, mix=None)
-        )
+    # One word
 
     async def _ask_word(self) -> None:
-        def accept(text: str) -> None:
-            self._session.brushes.take_up(self._vocabulary.brush(text))
+        def use(brush: Brush) -> None:
+            self._session.brushes.take_up(brush)
             self._screen.set_focus(self._screen.canvas)
 
-        hint = "Any word or phrase, in any language: dog · red kayak · 自転車"
-        await self._screen.ask("Paint with", hint, accept, complete=self._complete)
+        hint = "Any word or phrase, in any language: dog · red kayak · Hochzeit"
+        await self._ask("Paint with", hint, lambda text, vocabulary: vocabulary.brush(text), use)
 
     async def _ask_leave_out(self) -> None:
-        def accept(text: str) -> None:
+        def parse(text: str, vocabulary: Vocabulary) -> str:
+            if canonical_name(text) not in COLOURS.by_name:
+                vocabulary.brush(text)
+            return text
+
+        def use(text: str) -> None:
             query = self._session.query
             self._session.change(replace(query, without=[*query.without, text]))
 
         hint = "A word, a label or a colour. Photos that show it go far down."
-        await self._screen.ask("But not", hint, accept, complete=self._complete)
+        await self._ask("But not", hint, parse, use)
+
+    async def _ask_patch_name(self) -> None:
+        app, session, patch = self._screen.app, self._session, self._session.editor.brush
+        assert isinstance(patch, Patch)
+
+        async def accept(name: str) -> None:
+            library = session.library
+            label, vocabulary = await app.write(
+                lambda: (library.teach_patch(name, patch), library.vocabulary)
+            )
+            session.brushes.follow_library(vocabulary, {patch: label})
+            app.say(f"Kept as the brush {label.name}. Teach it on more photos to make it surer.")
+
+        hint = "It becomes a taught brush, which this library keeps."
+        await self._screen.ask("Keep the patch as", hint, accept)

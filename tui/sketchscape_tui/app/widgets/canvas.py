@@ -12,7 +12,7 @@ from sketchscape.sketching.colours import COLOURS
 from sketchscape.sketching.drawing import Cell, Ink
 from sketchscape.sketching.editor import Editor, Tool
 from sketchscape.sketching.sketch import Sketch
-from sketchscape_tui.app.keys.actions import Binding
+from sketchscape_tui.app.keys.actions import Binding, Handler
 from sketchscape_tui.app.keys.asking import Painting, Shape
 from sketchscape_tui.app.keys.keymap import ERASER
 from sketchscape_tui.app.widgets.canvas_view import CanvasView
@@ -122,7 +122,8 @@ class Canvas(Panel, can_focus=True):
             yield Shape.land.bind(self._paint)
             yield Shape.drop.bind(self.editor.drop)
 
-    def key_bindings(self) -> Iterator[Binding]:
+    def key_bindings(self, clear: Handler | None = None) -> Iterator[Binding]:
+        """`clear` is for a screen that has more to clear than the sketch."""
         editor = self.editor
         yield from Painting.move.bind(partial(self._move, 0))
         yield from Painting.stride.bind(partial(self._move, _STRIDE))
@@ -141,7 +142,7 @@ class Canvas(Panel, can_focus=True):
         yield Painting.zoom.bind(self._toggle_zoom, when=self._can_zoom)
         yield Painting.undo.bind(editor.undo)
         yield Painting.redo.bind(editor.redo)
-        yield Painting.clear.bind(lambda: editor.load(Sketch()))
+        yield Painting.clear.bind(clear or partial(editor.load, Sketch()))
 
     def pick_brush(self, key: str) -> None:
         """Change to the brush that a letter or digit stands for, if any."""

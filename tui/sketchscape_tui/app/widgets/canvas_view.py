@@ -7,7 +7,8 @@ import numpy as np
 from sketchscape.grids import CELLS, UNPAINTED
 from sketchscape.sketching.editor import Editor, Tool
 from sketchscape.sketching.sketch import Sketch
-from sketchscape_tui.app.theme import ACCENT, TEXT
+from sketchscape_tui.app.theme import ACCENT, TEXT, swatch
+from sketchscape_tui.app.widgets.captions import Caption, place_captions
 from sketchscape_tui.render.blocks import picture_cells
 from sketchscape_tui.render.cells import Cells, Line
 from sketchscape_tui.render.sketches import PAPER, Viewport, rgb, sketch_cells
@@ -30,6 +31,7 @@ class CanvasView:
             [rgb(colour) for colour in (PAPER, TEXT, ACCENT)]
         ).tolist()
         self._still: tuple[Sketch, Viewport, Cells] | None = None
+        self._captions: list[Caption] = []
         self._lines: dict[bytes, Line] = {}
 
     def lines(self, sketch: Sketch, view: Viewport, editor: Editor | None) -> list[Line]:
@@ -44,14 +46,22 @@ class CanvasView:
         self._lines = {
             key: known.get(key) or cells.line(y, self.terminal) for y, key in enumerate(keys)
         }
-        return [self._lines[key] for key in keys]
+        lines = [self._lines[key] for key in keys]
+        cursor_y, cursor_x = view.character_at(editor.cursor) if editor else (-1, -1)
+        for caption in self._captions:
+            if caption.y != cursor_y or cursor_x not in caption.columns:
+                style = swatch(self.terminal, caption.colour)
+                lines[caption.y] = caption.written_on(lines[caption.y], style)
+        return lines
 
     def _without_cursor(self, sketch: Sketch, view: Viewport) -> Cells:
         if self._still is None or self._still[:2] != (sketch, view):
             cells = sketch_cells(sketch, view, self.terminal)
             if self._backdrop is not None:
                 self._show_through(cells, view, sketch, self._backdrop)
-            elif self._welcome and sketch.is_blank:
+            else:
+                self._captions = place_captions(sketch, view)
+            if self._welcome and sketch.is_blank:
                 self._write_welcome(cells, view, *self._welcome.split("\n\n\n"))
             self._still = (sketch, view, cells)
         return self._still[2]

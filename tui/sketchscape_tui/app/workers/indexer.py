@@ -9,51 +9,103 @@ from pathlib import Path
 from textual.dom import DOMNode
 from textual.message import Message
 
-from sketchscape import Library, Progress
+from sketchscape import IndexReport, Library, Progress
 from sketchscape.errors import SketchscapeError
 from sketchscape_tui.app.workers.threads import in_thread, start
-from sketchscape_tui.render.text import counted, short_path
+
+_BAR = 8
+_STAGES = {
+    "downloading": "downloading words",
+    "converting": "preparing words",
+    "copying": "preparing words",
+    "labelling": "indexing",
+    "updating": "reading details",
+    "embedding": "adding words",
+}
+_COUNTED_IN_BYTES = ("downloading", "converting", "copying")
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    library: Library
+    folder: Path | None = None
+    """A folder to add. With none, the library's own are refreshed."""
+    turns_words_on: bool = False
+    """It downloads their model if need be, so the user must have agreed."""
+    is_automatic: bool = False
+    """If so, it runs at low priority, and makes way for any other run."""
 
 
 class Indexer:
-    """Takes one run at a time, and posts a `Finished` to its owner after each."""
+    """Runs one job at a time, and posts a `Finished` to its owner after each."""
 
     @dataclass
     class Finished(Message):
-        warning: str = ""
+        job: Job
+        outcome: IndexReport | SketchscapeError
 
     def __init__(self, owner: DOMNode) -> None:
         self.progress = ""
-        """A few words on the run under way, if there is one."""
+        """A few words on the run under way, if it is worth a mention."""
         self._owner = owner
         self._turn = asyncio.Lock()
-        self._stop = threading.Event()
+        self._jobs: dict[Job, threading.Event] = {}  # each with the event that stops it
 
-    def add(self, library: Library, folder: Path) -> None:
-        self.progress = self.progress or "looking for photos"
-        start(self._owner, partial(self._index, library, folder), "indexer")
+    @property
+    def is_turning_words_on(self) -> bool:
+        return any(job.turns_words_on for job in self._jobs)
+
+    def add(self, job: Job) -> None:
+        """Queue a job, unless the same one is unfinished."""
+        if job in self._jobs:
+            return
+        if not job.is_automatic:
+            self.progress = self.progress or "looking for photos"
+            for other, stop in self._jobs.items():
+                if other.is_automatic:
+                    stop.set()
+        self._jobs[job] = threading.Event()
+        start(self._owner, partial(self._run, job), "indexer")
 
     def stop(self) -> None:
-        self._stop.set()
+        for stop in self._jobs.values():
+            stop.set()
 
-    async def _index(self, library: Library, folder: Path) -> None:
+    async def _run(self, job: Job) -> None:
+        index = partial(
+            job.library.index,
+            *filter(None, [job.folder]),
+            words=job.turns_words_on or None,
+            low_priority=job.is_automatic,
+            on_progress=partial(self._note, job),
+            stop=self._jobs[job],
+        )
+        outcome: IndexReport | SketchscapeError
         async with self._turn:
-            warning = ""
             try:
-                run = partial(library.index, folder, on_progress=self._note, stop=self._stop)
-                if problems := (await in_thread(run)).problems:
-                    files = f"{counted(len(problems), 'file')} in {short_path(folder)}"
-                    warning = f"Could not read {files}: see 'sketchscape status'"
+                outcome = await in_thread(index)
             except SketchscapeError as error:
-                warning = str(error)
-            self.progress = ""
-        self._owner.post_message(self.Finished(warning))
+                outcome = error
+        del self._jobs[job]
+        self.progress = "looking for photos" if self._has_requested_jobs else ""
+        self._owner.post_message(self.Finished(job, outcome))
+        if job.is_automatic and self._has_requested_jobs:  # it made way, and goes on afterwards
+            self.add(job)
 
-    def _note(self, at: Progress) -> None:
-        if at.stage == "waiting":
-            self.progress = "waiting for another index run"
-        elif at.stage == "scanning" or not at.total:
-            self.progress = f"looking for photos: {at.done:,} so far"
-        else:
-            bar = ("━" * (10 * at.done // at.total)).ljust(10, "─")
-            self.progress = f"indexing {bar} {at.done:,} of {at.total:,}"
+    @property
+    def _has_requested_jobs(self) -> bool:
+        return any(not job.is_automatic for job in self._jobs)
+
+    def _note(self, job: Job, at: Progress) -> None:
+        """It is called in the run's thread."""
+        if at.stage in _STAGES and at.total:
+            bar = ("━" * (_BAR * at.done // at.total)).ljust(_BAR, "─")
+            count = f"{at.done:,} of {at.total:,}"
+            if at.stage in _COUNTED_IN_BYTES:
+                count = f"{at.done / at.total:.0%}"
+            self.progress = f"{_STAGES[at.stage]} {bar} {count}"
+        elif not job.is_automatic:
+            found = f"looking for photos: {at.done:,} so far"
+            self.progress = "waiting for another index run" if at.stage == "waiting" else found
+        elif at.stage == "waiting":  # the other run will bring the library up to date
+            self._jobs[job].set()

@@ -11,16 +11,20 @@ from typing import NamedTuple
 from textual.dom import DOMNode
 
 from sketchscape import Library
-from sketchscape.errors import SketchscapeError
+from sketchscape.errors import SketchscapeError, WordsOffError
+from sketchscape.labelling import words
 from sketchscape.results import Match
 from sketchscape.sketching.brushes import Brush, Label, Vocabulary
 from sketchscape.sketching.filters import Filters
 from sketchscape.sketching.query import Query
+from sketchscape_tui.app.query_words import without_words
 from sketchscape_tui.app.workers.threads import in_thread, start
 
 _FIRST_BURSTS = 30
 _PAUSE = 0.05
 """Seconds without a change before searching: longer than the gap in a held key's repeats."""
+_REST, _MOST_REST = 8, 10.0
+"""After a search, unasked ones wait so many times as long, up to so many seconds."""
 _LEAST_PATIENCE, _MOST_PATIENCE = 0.3, 1.5
 """Seconds after which an unfinished stroke is searched for anyway: more, the slower a search is."""
 
@@ -39,6 +43,10 @@ class Results:
     passing: int = 0
     """How many photos pass the filters."""
     total: int = 0
+    words_progress: tuple[int, int] | None = None
+    """With words on, how many photos have them so far, and out of how many."""
+    lacks_words: bool = False
+    """Whether the query's words were left out of the search, for want of their model."""
     error: str = ""
     """Why there is no ranking."""
 
@@ -58,18 +66,22 @@ class Searcher:
     ) -> None:
         self.prepare: Callable[[Results], None] = lambda _: None
         """Is given the results first, in the search's thread, to get their pictures ready."""
+        self.pin: Callable[[], Pin | None] = lambda: None
+        """Is asked before each search for the query that was last answered."""
         self._owner = owner
         self._library = library
         self._on_results = on_results
         self._query: Query | None = None
         self._wanted = _FIRST_BURSTS
-        self._pin: Pin | None = None
+        self._answered: Query | None = None
         self._requests = 0
         self._is_running = False
         self._settled = asyncio.Event()
         self._patience = 0.0
+        self._rest_until = 0.0
         self._seen: tuple[Library, int] | None = None
         self._counts: dict[Filters, int] = {}
+        self._words_progress: tuple[int, int] | None = None
 
     @property
     def is_settled(self) -> bool:
@@ -82,7 +94,7 @@ class Searcher:
     def search(self, query: Query) -> None:
         """Search for a query, unless it is the one before."""
         if query != self._query:
-            self._query, self._wanted, self._pin = query, _FIRST_BURSTS, None
+            self._query, self._wanted = query, _FIRST_BURSTS
             self._request()
 
     def extend(self, bursts: int) -> None:
@@ -91,14 +103,13 @@ class Searcher:
             self._wanted = 2 * bursts
             self._request()
 
-    def repeat(self, pin: Pin | None = None) -> None:
+    def repeat(self) -> None:
         """Search again, after the user has changed the library."""
-        self._pin = pin
         self._request()
 
     def follow_library(self) -> None:
         """Search again if the library has changed, in this process or another."""
-        if self._query is not None and not self._is_running:
+        if self._query and not self._is_running and time.monotonic() >= self._rest_until:
             self._is_running = True
             start(self._owner, partial(self._run, only_if_changed=True), "searcher")
 
@@ -116,9 +127,13 @@ class Searcher:
             has_paused = await self._pause()
             assert self._query is not None
             request, began = self._requests, time.monotonic()
-            results = await in_thread(partial(self._answer, self._query, self._wanted, self._pin))
-            self._patience = min(_LEAST_PATIENCE + 8 * (time.monotonic() - began), _MOST_PATIENCE)
+            pin = self.pin() if self._query == self._answered else None
+            results = await in_thread(partial(self._answer, self._query, self._wanted, pin))
+            rest = _REST * (time.monotonic() - began)
+            self._patience = min(_LEAST_PATIENCE + rest, _MOST_PATIENCE)
+            self._rest_until = time.monotonic() + min(rest, _MOST_REST)
             if request == self._requests or not has_paused:
+                self._answered = results.query
                 self._on_results(results)
             if request == self._requests:  # the callback may have asked for more
                 self._settled.set()
@@ -146,6 +161,7 @@ class Searcher:
             library = self._library()
             if self._seen != (now := (library, library.revision)):
                 self._seen, self._counts = now, {}
+                self._words_progress = library.words_progress()
             vocabulary = library.vocabulary
             results = Results(
                 query,
@@ -153,8 +169,21 @@ class Searcher:
                 vocabulary,
                 passing=self._count(library, query.filters),
                 total=self._count(library, Filters()),
+                words_progress=self._words_progress,
             )
-            bursts, is_complete = _rank(library, _known_part(query, vocabulary), wanted)
+            query = _known_part(query, vocabulary)
+            try:
+                bursts, is_complete = _rank(library, query, wanted)
+            except (WordsOffError, words.ModelError):
+                if vocabulary.takes_words and words.is_installed():
+                    raise  # the model is damaged
+                results, query = (
+                    replace(results, lacks_words=True),
+                    without_words(query, vocabulary),
+                )
+                bursts, is_complete = (
+                    ([], True) if query.is_blank else _rank(library, query, wanted)
+                )
             if pin:
                 _insert(pin, bursts, library)
             results = replace(results, bursts=bursts, is_complete=is_complete)

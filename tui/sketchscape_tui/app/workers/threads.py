@@ -4,6 +4,7 @@ import asyncio
 import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
+from contextvars import copy_context
 from typing import Any, TypeVar
 
 from textual.dom import DOMNode
@@ -31,7 +32,7 @@ async def in_thread(job: Callable[[], T]) -> T:
         except BaseException as error:
             outcome.set_exception(error)
 
-    threading.Thread(target=run, name=_NAME, daemon=True).start()
+    threading.Thread(target=copy_context().run, args=[run], name=_NAME, daemon=True).start()
     return await asyncio.wrap_future(outcome)
 
 

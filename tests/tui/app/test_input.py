@@ -1,0 +1,99 @@
+"""Input that comes faster than the app can answer it."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+from textual import events
+
+from sketchscape import parse_layout
+
+LAKE = parse_layout("sky / mountain / water")
+
+
+async def test_a_pick_typed_ahead_is_from_the_ranking_that_was_asked_for(use, own_samples):
+    best = own_samples.search(LAKE)[0]
+    async with use(sketch=parse_layout("building")) as user:
+        await user.type("/sky / mountain / water\n\t\n")
+    assert user.app.return_value.paths == [best.path]
+    assert own_samples.forget(best.photo, LAKE) == 1
+
+
+@pytest.mark.parametrize(
+    "keys", ["w]\tjl", "\tp/sand\njj", "\tl lllm\tl", "\tfca\nl", "\ttsnow\nJJ]\n\x1b\tw[\tl"]
+)
+async def test_a_burst_does_what_the_same_keys_do_one_at_a_time(use, own_samples, keys):
+    outcomes = []
+    for bursts in ([keys], list(keys)):
+        async with use(sketch=LAKE) as user:
+            first = user.selected.photo
+            for burst in bursts:
+                await user.type(burst)
+            outcomes.append(
+                (user.query, user.selected.path, own_samples.corrections(first).tolist())
+            )
+        own_samples.correct(first, parse_layout(".").labels)
+    assert outcomes[0] == outcomes[1]
+
+
+async def test_clicks_keys_and_pastes_keep_their_order(use):
+    async with use() as user:
+        user.mouse(events.MouseDown, 26, 18)  # water, in the palette
+        user.mouse(events.MouseUp, 26, 18)
+        user.send("]B")
+        user.app.post_message(events.Paste("sand\n"))
+        await user.press("home", "right", "delete", "a", "enter")
+        assert user.sketch == parse_layout(". / water")
+        assert user.query.without == ("sand",)
+
+
+async def test_quitting_waits_for_no_search(use, held):
+    async with use() as user:
+        release = held("search")
+        user.send("w]\tllq")
+        await user.until(lambda: user.app.return_code == 0)
+        release.set()
+
+
+async def test_a_q_that_is_typed_ahead_into_a_prompt_does_not_quit(use, held):
+    async with use() as user:
+        release = held("search")
+        user.send("w]\tltquay")
+        await user.until(lambda: user.session.is_browsing)
+        release.set()
+        await user.settle()
+        assert user.app.screen.prompt.input.value == "quay"
+
+
+async def test_painting_goes_on_while_another_program_holds_the_library(use, own_samples):
+    async with use() as user:
+        photo = user.selected.photo
+        await user.type("\ttsnow\n")
+        with closing(sqlite3.connect(own_samples.folder / "library.db")) as other:
+            other.execute("BEGIN IMMEDIATE")
+            user.send("]\nw[q")
+            await user.until(lambda: "www" in user.rows[1])
+            assert user.app.is_writing
+        await user.settle()
+        assert "not kept yet" in user.text  # the water, and not the snow
+    assert (own_samples.corrections(photo) == parse_layout(". / snow").labels).all()
+
+
+async def test_quick_keys_in_the_command_palette_run_what_it_would_show(use):
+    async with use(sketch=LAKE) as user:
+        await user.press(":", "pagedown", "pagedown", "up", "escape")
+        await user.type(":clear the\n\n")
+        assert list(user.sketch.label_regions()) == [LAKE.legend.named("sky")]
+        await user.type(":zzzz\n")
+        assert "No action has such a name" in user.text
+        await user.type("\b" * 4 + "undo")
+        await user.click("Undo", times=1)
+        assert user.sketch.is_blank
+
+
+async def test_the_keys_keep_their_meaning_when_the_terminal_loses_the_focus(use):
+    async with use() as user:
+        await user.type("\t")
+        user.app.post_message(events.AppBlur())
+        await user.type("l")
+        assert user.selected.path == user.paths[1]

@@ -1,0 +1,110 @@
+"""Random keys, clicks, pastes and resizes, in bursts. RANDOM_INPUT_SEEDS=200 makes a long run."""
+
+import os
+import random
+import sys
+from pathlib import Path
+
+import pytest
+from textual import events
+
+from benchmarks.terminal_session import Session
+from sketchscape_tui.app.context import AppContext
+from sketchscape_tui.app.keys.table import ACTIONS
+from sketchscape_tui.terminal import desktop
+from sketchscape_tui.terminal.capabilities import TerminalCapabilities
+
+SEEDS = range(int(os.environ.get("RANDOM_INPUT_SEEDS", "4")))
+KEYS = [key for action in ACTIONS.values() for key in action.keys.split()[:1]]
+KEYS += [*"swmn.y12Kr", "ctrl+u", "ctrl+w", "ctrl+v", "delete", *["escape", "tab", "enter"] * 6]
+ANSWERS = [
+    *(
+        "sky / water",
+        "water=40",
+        "dog",
+        "dune",
+        "snow",
+        "y",
+        "n",
+        "2019..",
+        "trip",
+        "",
+        "no people",
+    ),
+    *(
+        "red bus on the left",
+        "自転車",
+        "[b]x[/]",
+        "e\u0301\u200d🙂",
+        "\x00\x1b[2J",
+        '"',
+        "a " * 200,
+    ),
+]
+SIZES = [(80, 24), (80, 24), (120, 40), (200, 70), (40, 12), (9, 5), (1, 1)]
+TERMINALS = [
+    TerminalCapabilities(256),
+    TerminalCapabilities(),
+    TerminalCapabilities(0, ascii_only=True),
+    TerminalCapabilities(16),
+]
+
+
+def send_something(user, rng):
+    def point():
+        return rng.randrange(user.app.size.width), rng.randrange(user.app.size.height)
+
+    kind = rng.random()
+    if kind < 0.65:
+        user.send_keys(rng.choice(KEYS))
+    elif kind < 0.8:
+        user.send(rng.choice("//WWBttTfdSM:"))
+        user.app.post_message(events.Paste(rng.choice(ANSWERS)))
+        user.send("\n")
+    elif kind < 0.92:
+        at, button = point(), rng.choice([1, 1, 1, 3])
+        for _ in range(rng.choice([1, 1, 2])):
+            user.mouse(events.MouseDown, *at, button)
+            user.mouse(events.MouseUp, *at, button)
+    else:
+        kinds = ["MouseDown", "MouseMove", "MouseUp", "MouseScrollUp", "MouseScrollDown"]
+        user.mouse(getattr(events, rng.choice(kinds)), *point())
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+async def test_no_input_crashes_or_stalls_the_app(
+    use, album, tiny_words, tmp_path, monkeypatch, seed
+):
+    rng = random.Random(seed)
+    if seed % 2:
+        album.index(words=True, jobs=1)
+    (tmp_path / "here").mkdir()
+    monkeypatch.chdir(tmp_path / "here")
+    monkeypatch.setenv("HOME", str(tmp_path / "here"))
+    monkeypatch.setattr(desktop, "copy", lambda _: False)
+    monkeypatch.setattr(desktop, "view", lambda _: None)
+    async with use(album, terminal=TERMINALS[seed // 2 % len(TERMINALS)]) as user:
+        with monkeypatch.context() as patch:
+            patch.setattr(AppContext, "exit", lambda *_, **__: None)  # so that the run goes on
+            for _ in range(25):
+                for _ in range(rng.choice([1, 3, 10, 30])):
+                    send_something(user, rng)
+                if rng.random() < 0.2:
+                    await user.pilot.resize_terminal(*rng.choice(SIZES))
+                if rng.random() < 0.7:
+                    await user.settle()
+                    assert user.app.return_code is None
+                    assert not any(character in user.text for character in "\x00\x1b")
+            await user.settle()
+
+
+@pytest.mark.parametrize("garbage", [b"\xff", b"\xe9", b"\xe2\x82", b"/caf\xe9\r\x1b[27u"])
+def test_bytes_that_are_not_utf8_are_survived(album, garbage):
+    env = {name: os.environ.get(name, "") for name in ("PATH", "HOME", "PYTHONPATH")}
+    env |= {"TERM": "xterm-256color", "LANG": "C.UTF-8", "SKETCHSCAPE_LIBRARY": str(album.folder)}
+    with Session([str(Path(sys.executable).with_name("sketchscape"))], env) as session:
+        session.wait_for("Newest")
+        os.write(session.terminal, garbage + b"w]")
+        session.wait_for("Best matches")
+        session.send("q")
+        assert session.wait_for_exit() == 0

@@ -1,0 +1,110 @@
+"""Keeping the library up to date from inside the app, and saying how that is going."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from sketchscape import IndexReport
+from sketchscape.errors import SketchscapeError
+from sketchscape_tui.app.completion import complete_path, typed_path
+from sketchscape_tui.app.keys.actions import Binding
+from sketchscape_tui.app.keys.asking import Searching
+from sketchscape_tui.app.screens.base import BaseScreen
+from sketchscape_tui.app.session import Session
+from sketchscape_tui.app.workers.indexer import Indexer, Job
+from sketchscape_tui.render.text import counted, short_path
+
+
+class LibraryActions:
+    def __init__(self, screen: BaseScreen, session: Session) -> None:
+        self._screen = screen
+        self._session = session
+        self._indexer = session.indexer
+
+    def key_bindings(self) -> Iterator[Binding]:
+        yield Searching.add_folder.bind(self._ask_folder)
+        yield Searching.refresh.bind(lambda: self._indexer.add(Job(self._session.library)))
+
+    def add_folder(self, folder: Path) -> None:
+        session, filters = self._session, self._session.query.filters
+        if filters.folder and not folder.is_relative_to(filters.folder):
+            session.set_filters(replace(filters, folder=None))
+        # Words that were turned on for the samples carry over to the user's own photos.
+        with_words = session.shows_samples and session.has_words
+        self._indexer.add(Job(session.libraries.own, folder, turns_words_on=with_words))
+        session.libraries.may_show_samples = False
+        session.searcher.repeat()
+
+    async def _ask_folder(self) -> None:
+        def accept(text: str) -> None:
+            path = typed_path(text)
+            if not os.path.isdir(path):
+                raise SketchscapeError(f"{short_path(path)}: no such folder")
+            self.add_folder(path.resolve())
+
+        hint = "Such as ~/Pictures. Tab completes. Photos are only read, never changed."
+        await self._screen.ask("Add folder", hint, accept, complete=complete_path)
+
+    def report(self, finished: Indexer.Finished) -> None:
+        """Say what a run did. An automatic one speaks only of what is new."""
+        app, job, outcome = self._screen.app, finished.job, finished.outcome
+        if isinstance(outcome, SketchscapeError):
+            if not job.is_automatic:
+                app.say(str(outcome), "error")
+        elif outcome.renamed:
+            old, new = map(short_path, outcome.renamed[0])
+            key = app.keymap.main(Searching.add_folder)
+            app.say(f"{old} seems to be {new} now. Add that with {key}.", "warning")
+        elif outcome.problems and not job.is_automatic:
+            files = counted(len(outcome.problems), "file")
+            app.say(f"Could not read {files}: see 'sketchscape status'", "warning")
+        elif job.is_automatic and (changes := _changes(outcome)):
+            app.say(f"Refreshed: {changes}")
+        elif job == Job(job.library):  # the key that refreshes
+            app.say(f"Refreshed: {_changes(outcome) or 'nothing has changed'}")
+
+    def status_and_notice(self) -> tuple[str, str]:
+        """What the foot of the results says, and what stands in for them if there are none."""
+        results, progress = self._session.results, self._indexer.progress
+        if results is None:
+            return progress, "Getting the photos ready…"
+        keymap = self._screen.app.keymap
+        if results.error:
+            notice = results.error
+        elif results.lacks_words and self._indexer.is_turning_words_on:
+            notice = "Your words will be searched for as soon as their model is ready."
+        elif results.lacks_words:
+            notice = f"Words are off. {keymap.main(Searching.word)} and any word turns them on."
+        elif progress:
+            notice = "Photos appear as they are read…"
+        elif results.total:
+            notice = "No photo passes the filters."
+        else:
+            notice = f"No photos. {keymap.main(Searching.add_folder)} adds a folder."
+        return progress or self._count(), notice
+
+    def _count(self) -> str:
+        results, keymap = self._session.results, self._screen.app.keymap
+        assert results is not None
+        count = counted(results.total, "sample photo" if self._session.shows_samples else "photo")
+        if results.passing != results.total:
+            count = f"{results.passing:,} of {count}"
+        done, total = results.words_progress or (0, 0)
+        if results.lacks_words:
+            return f"{count} · words are off"
+        if done < total:
+            return f"{count} · words in {done * 100 // total}%"
+        if self._session.shows_samples and results.passing == results.total:
+            return f"{count} · {keymap.main(Searching.add_folder)} adds your folder"
+        return count
+
+
+def _changes(report: IndexReport) -> str:
+    counts = {
+        "new": report.labelled,
+        "moved or copied": report.recognised,
+        "updated": report.updated,
+        "gone": report.removed,
+    }
+    return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)

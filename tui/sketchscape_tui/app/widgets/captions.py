@@ -1,0 +1,73 @@
+"""Writing the name of each word, patch and taught label on its region of the canvas."""
+
+from typing import NamedTuple
+
+import numpy as np
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
+from rich.style import Style
+
+from sketchscape.grids import Mask
+from sketchscape.sketching.labels import BUILT_IN
+from sketchscape.sketching.sketch import Sketch
+from sketchscape_tui.render.cells import Line
+from sketchscape_tui.render.sketches import Viewport
+from sketchscape_tui.render.text import printable
+
+_LEAST_ROOM = 10
+"""A name may be so wide even on a narrower region."""
+
+
+class Caption(NamedTuple):
+    y: int
+    x: int
+    text: str
+    colour: str
+
+    @property
+    def columns(self) -> range:
+        return range(self.x, self.x + cell_len(self.text))
+
+    def written_on(self, line: Line, style: Style) -> Line:
+        cuts = [self.x, self.columns.stop, Segment.get_line_length(line)]
+        before, _, *after = Segment.divide(line, cuts)
+        return [*before, Segment(self.text, style), *(after[0] if after else [])]
+
+
+def place_captions(sketch: Sketch, view: Viewport) -> list[Caption]:
+    """One for each brush that has no letter of its own, where it covers no other caption."""
+    upper, _, columns = view.samples()
+    shown = sketch.labels[upper, columns]
+    captions: list[Caption] = []
+    for brush in sketch.legend:
+        if brush in BUILT_IN:
+            continue
+        for y, left, length in _runs(shown == brush.code):
+            text = _fitted(
+                f" {printable(brush.name)} ", min(max(length, _LEAST_ROOM), view.columns)
+            )
+            width = cell_len(text)
+            x = min(max(0, left + (length - width) // 2), view.columns - width)
+            if not any(c.y == y and c.x < x + width and x < c.columns.stop for c in captions):
+                captions.append(Caption(y, x, text, brush.colour))
+                break
+    return captions
+
+
+def _runs(region: Mask) -> list[tuple[int, int, int]]:
+    """The (y, x, length) of each horizontal run: the longest first, and then the most central."""
+    steps = np.diff(region.astype(np.int8), axis=1, prepend=0, append=0)
+    (rows, starts), (_, ends) = np.nonzero(steps > 0), np.nonzero(steps < 0)
+    if not len(rows):
+        return []
+    # A row above the middle, since the cursor is often left in the middle of what it painted.
+    order = np.lexsort((np.abs(rows - (rows.mean() - 0.75)), starts - ends))
+    return list(
+        zip(*(values[order].tolist() for values in (rows, starts, ends - starts)), strict=True)
+    )
+
+
+def _fitted(text: str, room: int) -> str:
+    if cell_len(text) > room:
+        text = text.strip()
+    return text if cell_len(text) <= room else set_cell_size(text, room - 1) + "…"
