@@ -46,5 +46,7 @@ async def test_a_covered_screen_repaints_nothing_and_catches_up(use):
         await user.type("?l")
         assert not user.search.is_current
         await user.type(" ")
+        assert user.selected.path == user.paths[1]
+        assert len(user.rows[0].rstrip()) == 120
+        await user.type("\t")
         assert user.search.canvas.size == (66, 34)
-        assert "▐2 " in user.text

@@ -26,11 +26,11 @@ async def test_a_brush_is_taught_refined_used_renamed_and_removed(use, own_sampl
         assert user.sketch == parse_layout("sky / dune", own_samples.vocabulary)
 
         await user.type("\ttdune\n")
-        await user.type("Merg\n\x1b")
+        await user.type("Merg\n\x1b\t")
         assert " 1  erg" in user.text
         assert user.paths[0] == own_samples.search(user.sketch)[0].path
 
-        await user.type("terg\n")
+        await user.type("\tterg\n")
         await user.type("Dyes\n")
         assert own_samples.taught() == []
         assert user.sketch == parse_layout("sky / .")

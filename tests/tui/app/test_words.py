@@ -111,7 +111,7 @@ async def test_words_labels_and_colours_mix_and_files_keep_them(use, worded, tmp
     async with use(worded) as user:
         await user.type("Co[W")
         user.app.post_message(events.Paste("自転車\n"))
-        await user.type(f"\nJ]W[b]Old  Dog #1\nJJ]B猫\nS{tmp_path}/mixed\n")
+        await user.type(f"\nJ]W[b]Old  Dog #1\nJJ]kB猫\nS{tmp_path}/mixed\n")
         assert painted(user) == {"sky", "自転車", "[b]old dog #1"}
         assert "1 自転車 1" in user.text
         assert "2 [b]old dog #1 2" in user.text

@@ -98,6 +98,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
 
         if self.prompt:
             await close(self.prompt)
+        self.app.clear_notifications()  # one could hide the question
         self._behind_prompt = self.focused
         self.prompt = Prompt(question, hint, accept, value, complete, on_change, close)
         await self.mount(self.prompt)

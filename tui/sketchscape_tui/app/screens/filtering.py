@@ -36,7 +36,7 @@ class FilterActions:
         )
 
     async def _ask_words(self) -> None:
-        hint = "Words from its folder, name, place, keywords or camera. Or a path, from / or ~."
+        hint = "Words of its folder, name, place, keywords or camera. Or a folder: ~/Pictures"
         await self._ask_live("Filter", hint, self._with_words, self._filters.match, _completion)
 
     def _with_words(self, filters: Filters, text: str) -> Filters:

@@ -10,7 +10,7 @@ from rich.segment import Segment
 
 from sketchscape import Library
 from sketchscape.errors import SketchscapeError
-from sketchscape.grids import UNPAINTED
+from sketchscape.grids import UNPAINTED, Mask
 from sketchscape.labelling import model_named
 from sketchscape.results import Photo
 from sketchscape.sketching.brushes import Label, TaughtLabel, Vocabulary, Word, canonical_name
@@ -69,11 +69,8 @@ class _Detections(ResultGrid):
 
     label: Label
 
-    def thumbnail(self, library: Library, photo: Photo) -> Image.Image:
-        image = library.thumbnail(photo)
-        lit = Image.fromarray(library.found(self.label, photo)).resize(image.size)
-        dimmed = image.convert("L").point(lambda value: value // 4).convert("RGB")
-        return Image.composite(image, dimmed, lit)
+    def lit_cells(self, library: Library, photo: Photo) -> Mask:
+        return library.found(self.label, photo)
 
     def heading(self) -> Line:
         return [Segment("What it finds", self.theme.strong)]

@@ -99,11 +99,13 @@ class TypingActions:
             session.draft = canvas.draft = None
             return
         with suppress(SketchscapeError):  # it is only half typed
-            typed = parse_text(self._complete(text) or text, session.vocabulary)
+            may_be_sentence = session.has_words and "/" not in text
+            whole = text if may_be_sentence else self._complete(text) or text
+            typed = parse_text(whole, session.vocabulary)
             canvas.draft = None if typed.sketch.is_blank else typed.sketch
             is_cheap = all(isinstance(brush, Label) for brush in typed.sketch.label_regions())
-            if is_cheap and not (typed.about or typed.without):
-                session.draft = self._merged(typed)
+            is_cheap = is_cheap and not (typed.about or typed.without)
+            session.draft = self._merged(typed) if is_cheap else None
 
     def _merged(self, typed: Query) -> Query:
         """What is typed replaces what was typed before, and adds to what was painted by hand."""

@@ -49,9 +49,8 @@ class CanvasView:
         lines = [self._lines[key] for key in keys]
         cursor_y, cursor_x = view.character_at(editor.cursor) if editor else (-1, -1)
         for caption in self._captions:
-            if caption.y != cursor_y or cursor_x not in caption.columns:
-                style = swatch(self.terminal, caption.colour)
-                lines[caption.y] = caption.written_on(lines[caption.y], style)
+            y, style = caption.y, swatch(self.terminal, caption.colour)
+            lines[y] = caption.written_on(lines[y], style, cursor_x if y == cursor_y else None)
         return lines
 
     def _without_cursor(self, sketch: Sketch, view: Viewport) -> Cells:

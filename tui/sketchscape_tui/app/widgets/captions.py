@@ -6,6 +6,7 @@ import numpy as np
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
+from textual.strip import Strip
 
 from sketchscape.grids import Mask
 from sketchscape.sketching.labels import BUILT_IN
@@ -28,10 +29,13 @@ class Caption(NamedTuple):
     def columns(self) -> range:
         return range(self.x, self.x + cell_len(self.text))
 
-    def written_on(self, line: Line, style: Style) -> Line:
-        cuts = [self.x, self.columns.stop, Segment.get_line_length(line)]
-        before, _, *after = Segment.divide(line, cuts)
-        return [*before, Segment(self.text, style), *(after[0] if after else [])]
+    def written_on(self, line: Line, style: Style, cursor_x: int | None = None) -> Line:
+        """The cursor, if it is on that line, stays in front."""
+        written = _spliced(line, self.columns, [Segment(self.text, style)])
+        if cursor_x is None or cursor_x not in self.columns:
+            return written
+        cursor = list(Strip(line).crop(cursor_x, cursor_x + 1))
+        return _spliced(written, range(cursor_x, cursor_x + 1), cursor)
 
 
 def place_captions(sketch: Sketch, view: Viewport) -> list[Caption]:
@@ -71,3 +75,8 @@ def _fitted(text: str, room: int) -> str:
     if cell_len(text) > room:
         text = text.strip()
     return text if cell_len(text) <= room else set_cell_size(text, room - 1) + "…"
+
+
+def _spliced(line: Line, columns: range, middle: Line) -> Line:
+    strip = Strip(line)
+    return [*strip.crop(0, columns.start), *middle, *strip.crop(columns.stop)]
