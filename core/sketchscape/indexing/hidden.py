@@ -16,6 +16,7 @@ from typing import NamedTuple, TypeVar
 
 import xxhash
 
+from sketchscape.indexing.excludes import literal
 from sketchscape.indexing.filesystem import is_link
 from sketchscape.indexing.ignored import is_ignored, is_photo
 from sketchscape.storage import excludes, folders
@@ -61,6 +62,8 @@ class HiddenDirectories:
                     self._by_entry[entry].append(path)
         self.paths = set(self._stored)
         """Real paths, to which no link may lead."""
+        self.recognised: dict[bytes, bytes] = {}
+        """Those that were found under a new path, each with its indexed folder."""
         self._sampled: list[HiddenDirectory] = []
         self._moved_away: list[bytes] = []
 
@@ -77,12 +80,11 @@ class HiddenDirectories:
             sample = _sample(real, _with_sizes(_spread(photos)))
             # An empty one may be a mount point without its disk.
             if sample or not stored:
-                self._sampled.append(
-                    HiddenDirectory(real, folder, state.stamp, state.inode, len(photos), sample)
-                )
+                identity = real, folder, state.stamp, state.inode, len(photos)
+                self._sampled.append(HiddenDirectory(*identity, is_settled=False, sample=sample))
 
-    def recognise(self, path: bytes, inode: int, entries: Iterable[bytes]) -> bool:
-        """Whether a directory is a hidden one under another path."""
+    def recognise(self, path: bytes, folder: bytes, inode: int, entries: Iterable[bytes]) -> bool:
+        """Whether a directory of an indexed folder is a hidden one under another path."""
         if not self._by_name:
             return False
         suspects = set(self._by_inode.get(inode, ()))
@@ -100,18 +102,25 @@ class HiddenDirectories:
             if (hidden.inode == inode and (is_new or is_gone)) or (
                 is_new and self._is_copy(path, len(files), shared, hidden, is_gone)
             ):
-                self._moved_away += [hidden.path] * is_gone
+                if is_gone:
+                    self._moved_away.append(hidden.path)
+                self.recognised[path] = folder
+                self.note(os.path.realpath(path), folder)
                 return True
         return False
 
-    def store(self, db: sqlite3.Connection, only: Iterable[bytes] | None = None) -> None:
-        """Keep the samples that were taken, or only those of some directories."""
-        wanted = self.paths if only is None else set(map(os.path.realpath, only))
+    @property
+    def has_news(self) -> bool:
+        return bool(self._sampled or self.recognised)
+
+    def store(self, db: sqlite3.Connection) -> None:
+        """Keep the new samples, and exclude the directories that were recognised."""
         for path in self._moved_away:
             excludes.delete_hidden(db, path)
         for hidden in self._sampled:
-            if hidden.path in wanted:
-                excludes.put_hidden(db, hidden)
+            excludes.put_hidden(db, hidden)
+        for path, folder in self.recognised.items():
+            excludes.add_patterns(db, folder, [literal(path)])
 
     def _is_copy(
         self, path: bytes, photos: int, shared: list[_File], hidden: HiddenDirectory, is_gone: bool
@@ -121,6 +130,9 @@ class HiddenDirectories:
         if 2 * len(shared) < len(hidden.sample):
             return False
         if not is_namesake and (not is_gone or photos > 2 * hidden.photos):
+            return False
+        # A backup's original is told by being in the library, which a stopped run leaves open.
+        if not is_gone and not hidden.is_settled:
             return False
         listed = folders.names_with_sizes(self._db, [file.size for file in shared])
         return any((file.name, file.size) not in listed for file in shared)
@@ -137,8 +149,8 @@ def as_removed(path: bytes, folder: bytes, files: Sequence[folders.StoredFile]) 
     with suppress(OSError):
         inode = FileState.of(os.stat(path)).inode
     chosen = [_File(file.path, file.size) for file in _spread(files)]
-    real = os.path.realpath(path)
-    return HiddenDirectory(real, folder, None, inode, len(files), _sample(path, chosen))
+    identity = os.path.realpath(path), folder, None, inode, len(files)
+    return HiddenDirectory(*identity, is_settled=True, sample=_sample(path, chosen))
 
 
 def _photos_below(directory: bytes) -> list[bytes]:

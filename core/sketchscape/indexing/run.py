@@ -11,13 +11,12 @@ from typing import TYPE_CHECKING, TypeVar, cast
 
 from sketchscape.indexing import plan, relocation
 from sketchscape.indexing.comparison import Changes, Comparison
-from sketchscape.indexing.excludes import literal
 from sketchscape.indexing.hidden import HiddenDirectories
 from sketchscape.indexing.options import IndexOptions
 from sketchscape.indexing.removal import drop_files
 from sketchscape.indexing.reports import IndexReport, Problem, Progress, Stage, to_path
 from sketchscape.indexing.walking import Walker
-from sketchscape.labelling import Model
+from sketchscape.labelling import Model, words
 from sketchscape.storage import embeddings, excludes, folders, listing, skipped
 from sketchscape.storage.database import Database
 from sketchscape.storage.lock import exclusive_index_lock
@@ -68,8 +67,6 @@ def _tell(options: IndexOptions, progress: Progress) -> None:
 
 
 def _install_words(options: IndexOptions) -> None:
-    from sketchscape.labelling import words
-
     def on_progress(stage: str, done: int, total: int) -> None:
         _tell(options, Progress(cast(Stage, stage), done, total))
 
@@ -90,8 +87,6 @@ def _settle_words(database: Database, options: IndexOptions, report: IndexReport
             embeddings.set_words_on(db, True)
     elif not was_on:
         return False
-    from sketchscape.labelling import words
-
     report.words_missing = not words.is_installed()
     return not report.words_missing
 
@@ -132,46 +127,49 @@ class _Run:
 
     def refresh(self, roots: list[bytes]) -> None:
         report = self._report
-        roots, changes, hidden = self._scan(roots)
+        roots, changes = self._scan(roots)
         report.unchanged, report.skipped = changes.unchanged, changes.skipped
         report.passed_over, report.online_only = skipped.total(changes.all_passed_over)
         report.problems += [Problem(to_path(p), why) for p, why in changes.unreachable.items()]
         found_damage = self._read(changes)
         if found_damage and changes.has_pairs:  # A RAW file stands in for its damaged JPEG.
-            roots, changes, hidden = self._scan(roots)
+            roots, changes = self._scan(roots)
             self._read(changes)
             report.problems = list(dict.fromkeys(report.problems))
         # Only now is it sure that no file has merely moved.
         report.removed += drop_files(self._database, changes.gone)
-        self._conclude(roots, changes, hidden)
+        self._conclude(roots, changes)
         if self._with_words:
             self._embed_the_rest()
 
-    def _scan(self, roots: list[bytes]) -> tuple[list[bytes], Changes, HiddenDirectories]:
-        """Walk the folders, again whenever that shows that a folder or an exclude has moved."""
+    def _scan(self, roots: list[bytes]) -> tuple[list[bytes], Changes]:
+        """Walk the folders, and again whenever that moves a folder or adds an exclude."""
         while True:
-            changes, hidden, recognised = self._walk(roots)
-            moved = None
-            if not self._options.clear_excludes:
-                with self._database.reading() as db:
-                    moved = relocation.find_relocation(db, changes.unread)
-            if not moved and not recognised:
-                self._store_scan(changes)
-                return roots, changes, hidden
-            with self._database.writing() as db:
-                if moved:
-                    relocation.follow(db, moved)
-                else:
-                    for path, root in recognised.items():
-                        excludes.add_patterns(db, root, [literal(path)])
-                    hidden.store(db, only=recognised)
-            if moved and moved.is_move:
-                self._report.moved.append((to_path(moved.old), to_path(moved.new)))
+            changes, hidden = self._walk(roots)
+            if self._follow_relocation(changes):
                 roots = plan.folders_within(self._database, roots)
-            elif not moved:
-                self._report.hidden += map(to_path, recognised)
+                continue
+            if hidden.has_news:
+                with self._database.writing(revise=False) as db:
+                    hidden.store(db)
+            if not hidden.recognised:
+                self._store_scan(changes)
+                return roots, changes
+            self._report.hidden += map(to_path, hidden.recognised)
 
-    def _walk(self, roots: list[bytes]) -> tuple[Changes, HiddenDirectories, dict[bytes, bytes]]:
+    def _follow_relocation(self, changes: Changes) -> bool:
+        if self._options.clear_excludes:
+            return False
+        with self._database.reading() as db:
+            found = relocation.find_relocation(db, changes.unread)
+        if found:
+            with self._database.writing() as db:
+                relocation.follow(db, found)
+            if found.is_move:
+                self._report.moved.append((to_path(found.old), to_path(found.new)))
+        return found is not None
+
+    def _walk(self, roots: list[bytes]) -> tuple[Changes, HiddenDirectories]:
         found = 0
         with self._database.reading() as db:
             hidden = HiddenDirectories(db, follow=not self._options.clear_excludes)
@@ -184,7 +182,7 @@ class _Run:
                     comparison.add(directory)
                     self._warm_up(comparison.changes.to_label)
                     _tell(self._options, Progress("scanning", found))
-            return comparison.conclude(), hidden, walker.recognised
+            return comparison.conclude(), hidden
 
     def _warm_up(self, files: int) -> None:
         """Start a worker for each file to label, so that they load while the walk goes on."""
@@ -201,9 +199,15 @@ class _Run:
             for path, cause in changes.unreachable.items()
             if known.get(path) != (cause, None)
         }
-        is_seen = bool(changes.going_offline or changes.coming_online)
-        if is_seen or changes.solved or unreachable or changes.unpaired or changes.passed_over:
-            with self._database.writing(revise=is_seen) as db:
+        affects_searches = bool(changes.going_offline or changes.coming_online)
+        if (
+            affects_searches
+            or changes.solved
+            or unreachable
+            or changes.unpaired
+            or changes.passed_over
+        ):
+            with self._database.writing(revise=affects_searches) as db:
                 folders.set_offline(db, changes.going_offline, True)
                 folders.set_offline(db, changes.coming_online, False)
                 skipped.delete_problems(db, changes.solved)
@@ -227,11 +231,10 @@ class _Run:
         self._store_all(stage, total, self._pool.map(reader.read, files), writer.store)
         return writer.found_damage
 
-    def _conclude(self, roots: list[bytes], changes: Changes, hidden: HiddenDirectories) -> None:
+    def _conclude(self, roots: list[bytes], changes: Changes) -> None:
         reached = [root for root in roots if root not in changes.unreachable]
         with self._database.writing(revise=False) as db:
-            # Not sooner: the original of an excluded backup is told from a copy by being indexed.
-            hidden.store(db)
+            excludes.settle_hidden(db, reached)
             troubled = {os.path.dirname(path) for path in skipped.known_problems(db)}
             for directory in changes.digests.keys() - troubled:
                 folders.set_digest(db, directory, *changes.digests[directory])

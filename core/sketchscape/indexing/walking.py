@@ -80,8 +80,6 @@ class Walker:
         self._has_excludes = bool(patterns or (hidden and hidden.paths))
         self._library = library
         self._linked: set[bytes] = set()
-        self.recognised: dict[bytes, bytes] = {}
-        """Hidden directories that were found under a new path, each with its indexed folder."""
 
     def walk(self, root: bytes) -> Iterator[Listing]:
         """List an indexed folder and all below it, but for other indexed folders."""
@@ -179,12 +177,8 @@ class Walker:
 
     def _is_hidden(self, listing: Listing, status: os.stat_result, root: bytes) -> bool:
         entries = (name for names in (listing.photos, listing.subfolders) for name in names)
-        path, inode = listing.path, FileState.of(status).inode
-        if not self._hidden or not self._hidden.recognise(path, inode, entries):
-            return False
-        self._hidden.note(os.path.realpath(path), root)
-        self.recognised[path] = root
-        return True
+        inode = FileState.of(status).inode
+        return bool(self._hidden and self._hidden.recognise(listing.path, root, inode, entries))
 
     def _is_forbidden(self, real: bytes) -> bool:
         """Whether a place, or a directory above it, was removed or excluded."""

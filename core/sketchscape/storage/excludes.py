@@ -16,6 +16,7 @@ class HiddenDirectory(NamedTuple):
     stamp: int | None
     inode: int | None
     photos: int
+    is_settled: bool
     sample: list[tuple[int, int]]
     """For some photos, a hash of the directory's entry that leads to it and one of the file."""
 
@@ -39,7 +40,7 @@ def clear(db: sqlite3.Connection, folder: bytes) -> None:
 
 @packing.unpacking()
 def load_hidden(db: sqlite3.Connection) -> list[HiddenDirectory]:
-    rows = db.execute("SELECT path, folder, stamp, inode, photos, sample FROM hidden_directories")
+    rows = db.execute("SELECT * FROM hidden_directories")
     return [
         HiddenDirectory._make([*columns, [(entry, file) for entry, file in json.loads(sample)]])
         for *columns, sample in rows
@@ -48,7 +49,12 @@ def load_hidden(db: sqlite3.Connection) -> list[HiddenDirectory]:
 
 def put_hidden(db: sqlite3.Connection, hidden: HiddenDirectory) -> None:
     values = (*hidden[:-1], json.dumps(hidden.sample))
-    db.execute("REPLACE INTO hidden_directories VALUES (?, ?, ?, ?, ?, ?)", values)
+    db.execute("REPLACE INTO hidden_directories VALUES (?, ?, ?, ?, ?, ?, ?)", values)
+
+
+def settle_hidden(db: sqlite3.Connection, folders: Iterable[bytes]) -> None:
+    update = "UPDATE hidden_directories SET is_settled = 1 WHERE folder = ? AND NOT is_settled"
+    db.executemany(update, ([folder] for folder in folders))
 
 
 def delete_hidden(db: sqlite3.Connection, path: bytes) -> None:

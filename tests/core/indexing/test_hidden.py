@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import threading
 import unicodedata
 
 import pytest
@@ -126,6 +127,17 @@ def test_an_excluded_backup_does_not_hide_its_original(library, root, put, found
     (root / "old/2019").rename(root / "trip")
     library.index()
     assert found() == ["trip/a.jpg", "trip/b.jpg"]
+
+
+def test_a_stopped_run_protects_what_is_excluded_but_hides_no_original(library, root, put, found):
+    put("2019/a.jpg", "Private/b.jpg")
+    shutil.copytree(root / "2019", root / "backup/2019")
+    stop = threading.Event()
+    options = {"stop": stop, "on_progress": lambda step: step.total and stop.set()}
+    assert library.index(root, exclude=["backup/2019", "Private"], **options).stopped
+    (root / "Private").rename(root / "Secret")
+    library.index()
+    assert found() == ["2019/a.jpg"]
 
 
 def test_a_folder_behind_a_link_stays_out_under_another_link(library, root, put, found):

@@ -23,6 +23,7 @@ CREATE TABLE hidden_directories (
     stamp INTEGER,          -- the directory's own, when the sample was taken
     inode INTEGER,
     photos INTEGER NOT NULL,
+    is_settled INTEGER NOT NULL,  -- whether the folder has been indexed to the end since
     sample TEXT NOT NULL    -- a JSON list of hashes of some photos' names and sizes
 );
 
