@@ -11,6 +11,7 @@ from rich.segment import Segment
 from rich.style import Style
 from textual._compositor import ChopsUpdate
 from textual.color import Color
+from textual.driver import Driver
 from textual.filter import LineFilter
 from textual.screen import Screen
 from textual.strip import Strip
@@ -94,8 +95,17 @@ class DisplayApp(AppContext):
             f" If the photos look worse, {key} switches back."
         )
 
-    def on_unmount(self) -> None:
-        self.pixel_layer.close()
+    def _build_driver(self, *args: Any, **options: Any) -> Driver:
+        """However the app ends, take the pictures down before the shell's screen comes back."""
+        driver = super()._build_driver(*args, **options)
+        stop = driver.stop_application_mode
+
+        def stop_without_pictures() -> None:
+            self.pixel_layer.close()
+            stop()
+
+        driver.stop_application_mode = stop_without_pictures  # type: ignore[method-assign]
+        return driver
 
 
 class _TrimmedUpdate(ChopsUpdate):

@@ -27,6 +27,8 @@ from sketchscape_tui.terminal.settings import Pictures
 _PAUSE_SECONDS = 0.2
 _RECEIPT_SECONDS = 3.0
 _KEPT_PICTURES = 64
+_TMUX_PICTURES = 9
+"""At the tenth, tmux drops the first."""
 
 
 class _Picture(NamedTuple):
@@ -82,8 +84,9 @@ class PixelLayer:
     def close(self) -> None:
         self._app.workers.cancel_group(self._app, "pixels")
         self._is_running = True  # so that nothing more is sent
-        for slot in list(self._shown):
-            self._take_down(slot, repaint=False)
+        for slot in self._shown:
+            self._write(graphics.erased(*slot.region))
+        self._shown.clear()
         self._forget(len(self._stored))
 
     def schedule(self) -> None:
@@ -133,7 +136,8 @@ class PixelLayer:
 
     async def _show(self, slot: Slot, paused_at: float) -> None:
         terminal, picture = self._app.terminal, self._picture(slot)
-        if self._shown.get(slot) == picture or not self._is_in_view(slot):
+        is_full = terminal.tmux_draws and len(self._shown.keys() - {slot}) >= _TMUX_PICTURES
+        if is_full or self._shown.get(slot) == picture or not self._is_in_view(slot):
             return
         is_kitty = terminal.pixels == Pictures.KITTY
         number = self._stored.get(picture) or graphics.image_number(next(self._serials))
@@ -156,7 +160,13 @@ class PixelLayer:
             self._write(data + graphics.placed_placeholders(number, *slot.region))
             self._forget(len(self._stored) - len(self._shown) - _KEPT_PICTURES)
         else:
-            self._write(graphics.placed(data, *slot.region.offset, pane))
+            x, y, columns, rows = slot.region
+            # Sixel can end a few pixels short, which would leave a strip of the blocks in view.
+            in_tmux = terminal.passthrough or terminal.tmux_draws
+            clear = "" if in_tmux else graphics.erased(x, y + rows - 1, columns, 1)
+            self._write(clear + graphics.placed(data, x, y, pane))
+            # Konsole shows older pictures through the next column, until that is written again.
+            self._app.screen.refresh(Region(x + columns, y, 1, rows))
         self._shown[slot], self.has_shown = picture, True
         await self._receipt()
 
@@ -175,10 +185,15 @@ class PixelLayer:
                 await asyncio.sleep(0.005)
 
     def _take_down(self, slot: Slot, repaint: bool) -> None:
-        del self._shown[slot]
+        if (picture := self._shown.pop(slot, None)) is None:
+            return
         self._write(graphics.erased(*slot.region))
         if repaint:
             self._app.screen.refresh(slot.region)
+        for other in list(self._shown) if picture.terminal.tmux_draws else ():
+            # tmux has just dropped every picture on those rows.
+            if other.region.y < slot.region.bottom and slot.region.y < other.region.bottom:
+                self._take_down(other, repaint=True)
 
     def _forget(self, oldest: int) -> None:
         for picture in list(self._stored)[: max(0, oldest)]:

@@ -26,6 +26,8 @@ class TerminalCapabilities:
     """A character's (width, height) in pixels."""
     passthrough: bool = False
     """Whether pictures must be wrapped, to pass through tmux to the terminal beyond."""
+    tmux_draws: bool = False
+    """Whether tmux itself reads the Sixel pictures, keeps them, and draws them."""
 
     def nearest(self, rgb: ArrayLike) -> Ints:
         """Turn (..., 3) colours into the (...) numbers of the terminal's closest ones."""

@@ -43,8 +43,18 @@ def style(colours: int, foreground: int, background: int) -> Style:
     """The style for two colour numbers, in a terminal with that many colours."""
     if not colours:
         return Style.null()
-    ink, paper = (
-        Color.from_rgb(*number.to_bytes(3)) if colours == TRUECOLOUR else Color.from_ansi(number)
-        for number in (foreground, background)
-    )
+    ink, paper = (_colour(colours, number) for number in (foreground, background))
     return Style.from_color(None if foreground == background else ink, paper)  # fewer bytes
+
+
+def _colour(colours: int, number: int) -> Color:
+    if colours != TRUECOLOUR:
+        return Color.from_ansi(number)
+    # An index is shorter, and mlterm drops the end of a style that is bold with two RGB colours.
+    rgb = tuple(number.to_bytes(3))
+    return Color.from_ansi(_indices()[rgb]) if rgb in _indices() else Color.from_rgb(*rgb)
+
+
+@cache
+def _indices() -> dict[tuple[int, ...], int]:
+    return {tuple(rgb): n for n, rgb in enumerate(palette().astype(int).tolist()) if n >= 16}

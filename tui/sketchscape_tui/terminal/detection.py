@@ -95,9 +95,10 @@ class Evidence:
         pixels = overrides.pictures or self._pixels()
         if pixels == Pictures.KITTY and colours < 256:  # a placeholder's colour names its picture
             pixels = None
-        is_native = pixels == Pictures.SIXEL and self.answers.sixel
-        passthrough = bool(pixels and self.client and not is_native)
-        return replace(terminal, glyphs=self._glyphs(), pixels=pixels, passthrough=passthrough)
+        if pixels and self.client:
+            draws = pixels == Pictures.SIXEL and self.answers.sixel
+            terminal = replace(terminal, tmux_draws=draws, passthrough=not draws)
+        return replace(terminal, glyphs=self._glyphs(), pixels=pixels)
 
     @property
     def _is_multiplexed(self) -> bool:
