@@ -34,6 +34,7 @@ _MOST_ENTRIES = 5000
 class _File(NamedTuple):
     path: bytes
     size: int
+    inode: int
 
     @property
     def name(self) -> bytes:
@@ -81,7 +82,8 @@ class HiddenDirectories:
             # An empty one may be a mount point without its disk.
             if sample or not stored:
                 identity = real, folder, state.stamp, state.inode, len(photos)
-                self._sampled.append(HiddenDirectory(*identity, is_settled=False, sample=sample))
+                is_settled = bool(stored and stored.is_settled)
+                self._sampled.append(HiddenDirectory(*identity, is_settled, sample))
 
     def recognise(self, path: bytes, folder: bytes, inode: int, entries: Iterable[bytes]) -> bool:
         """Whether a directory of an indexed folder is a hidden one under another path."""
@@ -96,13 +98,11 @@ class HiddenDirectories:
         files = {file.mark: file for file in _with_sizes(_photos_below(path))} if suspects else {}
         for hidden in map(self._stored.__getitem__, sorted(suspects)):
             shared = [files[mark] for _, mark in hidden.sample if mark in files]
-            if not shared:
-                continue
-            is_gone = not os.path.isdir(hidden.path)
-            if (hidden.inode == inode and (is_new or is_gone)) or (
-                is_new and self._is_copy(path, len(files), shared, hidden, is_gone)
+            if shared and (
+                self._is_renamed(hidden, path, inode, shared)
+                or (is_new and self._is_copy(hidden, path, len(files), shared))
             ):
-                if is_gone:
+                if _is_gone(hidden):
                     self._moved_away.append(hidden.path)
                 self.recognised[path] = folder
                 self.note(os.path.realpath(path), folder)
@@ -122,20 +122,31 @@ class HiddenDirectories:
         for path, folder in self.recognised.items():
             excludes.add_patterns(db, folder, [literal(path)])
 
+    def _is_renamed(
+        self, hidden: HiddenDirectory, path: bytes, inode: int, shared: list[_File]
+    ) -> bool:
+        """A deleted backup's inode may pass to a directory into which the originals then move."""
+        if inode != hidden.inode or (path in self._indexed and not _is_gone(hidden)):
+            return False
+        listed = {(file.inode, file.size) for file in self._listed_like(shared)}
+        return any((file.inode, file.size) not in listed for file in shared)
+
     def _is_copy(
-        self, path: bytes, photos: int, shared: list[_File], hidden: HiddenDirectory, is_gone: bool
+        self, hidden: HiddenDirectory, path: bytes, photos: int, shared: list[_File]
     ) -> bool:
         """People exclude backups too, so the same photos alone do not make a directory hidden."""
         is_namesake = _name(path) == _name(hidden.path)
-        if 2 * len(shared) < len(hidden.sample):
+        if _is_gone(hidden):
+            is_likely = is_namesake or photos <= 2 * hidden.photos
+        else:  # A backup's original is told by being in the library, so the run must have ended.
+            is_likely = is_namesake and hidden.is_settled
+        if not is_likely or 2 * len(shared) < len(hidden.sample):
             return False
-        if not is_namesake and (not is_gone or photos > 2 * hidden.photos):
-            return False
-        # A backup's original is told by being in the library, which a stopped run leaves open.
-        if not is_gone and not hidden.is_settled:
-            return False
-        listed = folders.names_with_sizes(self._db, [file.size for file in shared])
+        listed = {(file.name, file.size) for file in self._listed_like(shared)}
         return any((file.name, file.size) not in listed for file in shared)
+
+    def _listed_like(self, files: list[_File]) -> list[folders.StoredFile]:
+        return folders.files_of_sizes(self._db, [file.size for file in files])
 
     @cached_property
     def _indexed(self) -> set[bytes]:
@@ -148,9 +159,13 @@ def as_removed(path: bytes, folder: bytes, files: Sequence[folders.StoredFile]) 
     inode = None
     with suppress(OSError):
         inode = FileState.of(os.stat(path)).inode
-    chosen = [_File(file.path, file.size) for file in _spread(files)]
+    chosen = [_File(file.path, file.size, file.inode) for file in _spread(files)]
     identity = os.path.realpath(path), folder, None, inode, len(files)
     return HiddenDirectory(*identity, is_settled=True, sample=_sample(path, chosen))
+
+
+def _is_gone(hidden: HiddenDirectory) -> bool:
+    return not os.path.isdir(hidden.path)
 
 
 def _photos_below(directory: bytes) -> list[bytes]:
@@ -176,7 +191,8 @@ def _spread(items: Sequence[T]) -> Sequence[T]:
 def _with_sizes(paths: Iterable[bytes]) -> Iterator[_File]:
     for path in paths:
         with suppress(OSError):
-            yield _File(path, os.stat(path).st_size)
+            state = FileState.of(os.stat(path))
+            yield _File(path, state.size, state.inode)
 
 
 def _sample(directory: bytes, files: Iterable[_File]) -> list[tuple[int, int]]:

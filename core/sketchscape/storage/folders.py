@@ -195,16 +195,16 @@ def files_of(db: sqlite3.Connection, photo: int) -> list[StoredFile]:
     return _stored_files(db, f"{_STORED_FILES} WHERE photo = :photo", {"photo": photo})
 
 
+def files_of_sizes(db: sqlite3.Connection, sizes: Collection[int]) -> list[StoredFile]:
+    """This reads the whole table."""
+    query = f"{_STORED_FILES} WHERE size IN (SELECT value FROM json_each(:sizes))"
+    return _stored_files(db, query, {"sizes": json.dumps(list(sizes))})
+
+
 def _stored_files(
     db: sqlite3.Connection, query: str, values: Mapping[str, object]
 ) -> list[StoredFile]:
     return list(map(StoredFile._make, db.execute(query, values)))
-
-
-def names_with_sizes(db: sqlite3.Connection, sizes: Collection[int]) -> set[tuple[bytes, int]]:
-    """The name and size of each file that has one of some sizes. This reads the whole table."""
-    query = "SELECT name, size FROM files WHERE size IN (SELECT value FROM json_each(?))"
-    return set(db.execute(query, [json.dumps(list(sizes))]))
 
 
 def fingerprint_if_unchanged(

@@ -104,6 +104,17 @@ def test_the_heir_of_its_inode_is_indexed(library, root, put, found):
     assert found() == ["Import/a.jpg", "b.jpg"]
 
 
+def test_originals_may_move_into_the_heir_of_a_backup(library, root, put, found):
+    put("2019/a.jpg", "2019/b.jpg")
+    shutil.copytree(root / "2019", root / "backup/2019")
+    library.index(root, exclude="backup")
+    shutil.rmtree(root / "backup/2019")
+    (root / "backup").rename(root / "Archive")
+    (root / "2019").rename(root / "Archive/2019")
+    library.index()
+    assert found() == ["Archive/2019/a.jpg", "Archive/2019/b.jpg"]
+
+
 def test_photos_added_to_it_are_followed_too(library, root, put, found):
     put("a.jpg")
     (root / "Private").mkdir()
