@@ -109,8 +109,9 @@ class Basket:
 def _collect(source: Path, folder: Path, link: bool) -> tuple[Path, bool]:
     """Put a file in a folder under the first name that is free. Say where, and if it is new."""
     source.stat()  # A link to nothing would be no use.
-    for number in count(1):
-        path = folder / _numbered(source, number)
+    numbers = count(1)
+    while True:
+        path = folder / _numbered(source, next(numbers))
         try:
             if link:
                 path.symlink_to(source)
@@ -123,7 +124,6 @@ def _collect(source: Path, folder: Path, link: bool) -> tuple[Path, bool]:
                 return path, False
         else:
             return path, True
-    raise AssertionError
 
 
 def _numbered(source: Path, number: int) -> str:
@@ -143,13 +143,14 @@ def _numbered(source: Path, number: int) -> str:
 def _copy(source: Path, path: Path) -> None:
     """Copy a file with its times, whole or not at all. Raises FileExistsError for a taken name."""
     with source.open("rb") as original:
-        path.touch(exist_ok=False)  # This reserves the name, on file systems without links too.
+        status = os.fstat(original.fileno())
+        # Creating it reserves the name. A private photo's copy is private too.
+        path.touch(status.st_mode & 0o666 | 0o600, exist_ok=False)
         try:
             with atomic_write(path) as copy:
                 shutil.copyfileobj(original, copy)
         except BaseException:
             path.unlink()
             raise
-        status = os.fstat(original.fileno())
     with suppress(OSError):  # Not every file system lets times be set.
         os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))

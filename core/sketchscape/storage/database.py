@@ -4,6 +4,7 @@ import os
 import secrets
 import sqlite3
 import threading
+import weakref
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property
@@ -43,6 +44,7 @@ class Database:
         self._idle: list[sqlite3.Connection] = []
         self._is_checked = False
         self._copy = _UpgradedCopy()
+        weakref.finalize(self, _close, self._idle, self._copy)
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
@@ -50,7 +52,7 @@ class Database:
         with self.explaining_errors(), ExitStack() as stack:
             if not self.path.exists():
                 db = stack.enter_context(closing(self._copy.open(None)))
-            elif self._copy.stands_in and not self._idle:  # The upgrade would only fail again.
+            elif self._copy.stands_in:  # The upgrade would only fail again.
                 db = stack.enter_context(closing(self._connect_read_only()))
             else:
                 try:
@@ -127,29 +129,33 @@ class Database:
         return size
 
     def close(self) -> None:
-        while self._idle:
-            self._idle.pop().close()
-        self._copy.close()
+        _close(self._idle, self._copy)
 
     @contextmanager
     def explaining_errors(self) -> Iterator[None]:
         """Turn what SQLite and the disk can raise into a LibraryError."""
         try:
             yield
+        except sqlite3.OperationalError as error:
+            if not _code(error):  # Python could not decode a text as UTF-8.
+                raise self._damaged("a stored text is garbled") from error
+            if str(error).startswith("user-defined function"):
+                # The schema's functions take any value, so only Ctrl+C can end one early.
+                raise KeyboardInterrupt from error
+            hint = "; is the disk full?" if _code(error) == sqlite3.SQLITE_IOERR else ""
+            raise LibraryError(f"{self.path}: {error}{hint}") from error
         except sqlite3.DatabaseError as error:
-            if isinstance(error, sqlite3.OperationalError) and _code(error):
-                hint = "; is the disk full?" if _code(error) == sqlite3.SQLITE_IOERR else ""
-                raise LibraryError(f"{self.path}: {error}{hint}") from error
-            if isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError):
+            if type(error) is not sqlite3.DatabaseError:
                 raise
-            # Python raises an OperationalError without a code for text that is not UTF-8.
-            cause = error if type(error) is sqlite3.DatabaseError else "a stored text is garbled"
-            raise LibraryError(
-                f"{self.path} is damaged ({cause}) and was left as it is;"
-                " restore it from a backup, or move it away and index again"
-            ) from error
+            raise self._damaged(str(error)) from error
         except OSError as error:
             raise LibraryError(f"{error.filename or self.folder}: {error.strerror}") from error
+
+    def _damaged(self, cause: str) -> LibraryError:
+        return LibraryError(
+            f"{self.path} is damaged ({cause}) and was left as it is;"
+            " restore it from a backup, or move it away and index again"
+        )
 
     @contextmanager
     def _borrowed(self) -> Iterator[sqlite3.Connection]:
@@ -176,6 +182,7 @@ class Database:
                 migrations.upgrade(db)
             db.executescript("PRAGMA foreign_keys = ON; PRAGMA recursive_triggers = ON")
             on_failure.pop_all()
+        self._copy.close()
         return db
 
     def _connect_read_only(self) -> sqlite3.Connection:
@@ -240,7 +247,7 @@ class _UpgradedCopy:
     """Stands in, in memory, for a library that does not exist yet or cannot be upgraded."""
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._keeper: sqlite3.Connection | None = None  # The copy lasts while this is open.
         self._name = ""
         self._revision: int | None = None
@@ -266,15 +273,22 @@ class _UpgradedCopy:
             return self._connect(address)
 
     def close(self) -> None:
-        if self._keeper:
-            self._keeper.close()
-        self._keeper = self._revision = None
+        with self._lock:
+            if self._keeper:
+                self._keeper.close()
+            self._keeper = self._revision = None
 
     def _connect(self, address: str | None) -> sqlite3.Connection:
         db = _open(self._name)
         if address:
             db.execute("ATTACH ? AS stored", [address])
         return db
+
+
+def _close(idle: list[sqlite3.Connection], copy: _UpgradedCopy) -> None:
+    while idle:
+        idle.pop().close()
+    copy.close()
 
 
 def _open(target: Path | str, timeout: float = BUSY_SECONDS) -> sqlite3.Connection:

@@ -65,16 +65,18 @@ def ranked_files(db: sqlite3.Connection, ids: Ints, selection: Selection, top: i
         [json.dumps(ids.tolist())],
     ).fetchall()
     if selection.files is not None:
-        passes = np.isin(np.array([row[0] for row in found], np.int64), selection.files)
-        found = list(compress(found, passes))
+        files = np.array([row[0] for row in found], np.int64)
+        found = list(compress(found, np.isin(files, selection.files, kind="table")))
     return _first_live(db, (to_photo(row[1:]) for row in found), top)
 
 
 def newest(db: sqlite3.Connection, filters: Filters, top: int) -> list[Photo]:
     """The `top` files that pass and were taken last."""
     condition, parameters = _passing(db, filters)
+    # Going back in time ends after `top`. Sorting all that pass could take ten times as long.
+    passing = f"SELECT * FROM files INDEXED BY files_by_time WHERE {condition}"
     query = (
-        f"SELECT {COLUMNS} FROM (SELECT * FROM files WHERE {condition}) AS files {JOINS}"
+        f"SELECT {COLUMNS} FROM ({passing}) AS files {JOINS}"
         " ORDER BY taken DESC, fingerprint, path, name"
     )
     with closing(db.execute(query, parameters)) as cursor:

@@ -93,6 +93,8 @@ class _File:
         self._file = path.open("rb", buffering=0)
         weakref.finalize(self, self._file.close)
         check_seal(self._file)
+        if sys.platform == "linux":
+            os.posix_fadvise(self._file.fileno(), 0, 0, os.POSIX_FADV_RANDOM)
         (header,) = np.frombuffer(self._file.read(_HEADER.itemsize), _HEADER)
         self.span = int(path.name.partition(".")[0])
         self.checksums = header["checksums"]

@@ -34,5 +34,5 @@ def by_id(db: sqlite3.Connection, table: str, columns: str, ids: Ints) -> list[A
 def integers(db: sqlite3.Connection, query: str, parameters: Parameters = ()) -> Ints:
     """The one column of integers that a query gives, in any order."""
     # One string crosses into Python several times sooner than a row for each number.
-    whole = f"WITH found (number) AS ({query}) SELECT json_group_array(number) FROM found"
-    return np.array(json.loads(value(db, whole, str, parameters)), np.int64)
+    whole = f"WITH found (number) AS ({query}) SELECT ifnull(group_concat(number), '') FROM found"
+    return np.fromstring(value(db, whole, str, parameters), np.int64, sep=",")

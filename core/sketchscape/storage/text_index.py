@@ -1,6 +1,5 @@
 """How a file's names and details become the terms of an FTS5 index, and typed text a query."""
 
-import os
 import re
 import unicodedata
 from functools import lru_cache
@@ -23,10 +22,10 @@ _PLAIN_LETTERS = str.maketrans(
 _INNER_PART = re.compile(r"(?<=[a-z])[A-Z][a-z]+|(?<!\d)0+([1-9]\d+)")
 
 
-def search_terms(*texts: bytes | str | None) -> str:
+def search_terms(*texts: bytes | None) -> str:
     """What is indexed for a file's folder, name and details.
 
-    >>> search_terms(b"/2019-12 No\\xc3\\xabl", b"IMG_0412.jpg", None, "東京")
+    >>> search_terms("/2019-12 Noël".encode(), b"IMG_0412.jpg", None, "東京".encode())
     '2019 12 noel img 0412 jpg 412 東 京'
     """
     return " ".join(_indexed(text) for text in texts if text)
@@ -43,8 +42,8 @@ def match_query(text: str) -> str:
 
 
 @lru_cache(256)  # Neighbouring files share their folder, camera and place.
-def _indexed(stored: bytes | str) -> str:
-    text = os.fsdecode(stored)
+def _indexed(stored: bytes) -> str:
+    text = stored.decode(errors="replace")
     parts = (part[1] or part[0].lower() for part in _INNER_PART.finditer(text))
     return " ".join([*_terms(text), *parts])
 

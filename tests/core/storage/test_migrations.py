@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 
 from sketchscape import Filters, Library, LibraryError, Query, parse_layout
-from sketchscape.storage import migrations
+from sketchscape.storage import migrations, text_index
 from sketchscape.storage.migrations import FORMAT_VERSION
 
 LAKE = parse_layout("sky / mountain / water")
@@ -169,3 +169,13 @@ def test_a_damaged_library_is_not_upgraded(format_1):
     with Library(format_1) as library, pytest.raises(LibraryError, match="damaged"):
         len(library)
     assert path.read_bytes() == damaged
+
+
+def test_ctrl_c_during_an_upgrade_is_no_error_and_changes_nothing(format_1, monkeypatch):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(text_index, "_indexed", interrupt)
+    with Library(format_1) as library, pytest.raises(KeyboardInterrupt):
+        len(library)
+    assert version(format_1) == 1

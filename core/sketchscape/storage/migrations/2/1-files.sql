@@ -37,8 +37,8 @@ CREATE INDEX files_by_photo ON files (photo);
 CREATE INDEX files_by_stamp ON files (stamp);
 CREATE INDEX offline_files ON files (offline) WHERE offline;
 CREATE INDEX redated_files ON files (photo, file_time) WHERE taken != file_time;
--- It holds all that the filters on dates, ratings and shapes read.
-CREATE INDEX files_by_time ON files (taken, photo, rating, shape, offline);
+-- It holds all that the filters read, so that they need not read the table.
+CREATE INDEX files_by_time ON files (taken, photo, rating, shape, offline, directory);
 
 -- These keep `unlisted`: the photos that no file shows any more.
 CREATE TRIGGER file_added AFTER INSERT ON files BEGIN
@@ -57,7 +57,10 @@ END;
 -- The text index, by file id. text_index.py splits the text into terms, with spaces between them.
 CREATE VIRTUAL TABLE text_index USING fts5 (terms, tokenize = ascii, columnsize = 0);
 CREATE VIEW file_terms AS
-SELECT file_id, directory, search_terms(path, name, keywords, camera, place) AS terms
+SELECT file_id, search_terms(
+    CAST(path AS BLOB), CAST(name AS BLOB),
+    CAST(keywords AS BLOB), CAST(camera AS BLOB), CAST(place AS BLOB)
+) AS terms
 FROM files JOIN directories ON directories.id = files.directory;
 INSERT INTO text_index (rowid, terms) SELECT file_id, terms FROM file_terms ORDER BY file_id;
 
