@@ -94,13 +94,13 @@ class _Originals:
     def __init__(self, db: sqlite3.Connection, lean: bool, with_words: bool) -> None:
         rows = db.execute(
             "SELECT id, fingerprint, model, width, height, present, planes,"
-            " label_map, colour_map, miniature, jpeg, packed"
+            " label_map, colour_map, miniature, jpeg, packed, fingerprint"
             " FROM photos JOIN probabilities ON id = probabilities.photo"
             " JOIN maps USING (photo) JOIN thumbnails USING (photo) JOIN features USING (photo)"
             " ORDER BY fingerprint"
         ).fetchall()
         ids = np.array([row[0] for row in rows])
-        self._records = [PhotoRecord(*row[1:], pixel_hash=row[1]) for row in rows]
+        self._records = [PhotoRecord(*row[1:]) for row in rows]
         if lean:
             self._records = [replace(record, thumbnail=b"") for record in self._records]
         # All are (photos, rows, columns, ...).
@@ -112,7 +112,7 @@ class _Originals:
         }
         if not lean:
             self._layers["patches"], self._scenes = packing.unpack_features(
-                [row[-1] for row in rows]
+                [row[-2] for row in rows]
             )
         if with_words:
             files = listing.files_of(db, ids)

@@ -19,6 +19,7 @@ from sketchscape.storage.text_index import search_terms
 BUSY_SECONDS = 30
 
 _SCRUB_WAIT_SECONDS = 5
+_MOST_CHECKED_BYTES = 128 << 20
 _CANNOT_WRITE = frozenset(
     {sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_FULL}
 )
@@ -67,11 +68,12 @@ class Database:
     def writing(self, *, revise: bool = True) -> Iterator[sqlite3.Connection]:
         """A transaction: all of it is kept, or none.
 
-        Turn `revise` off for a change that no search can see, so that none has to catch up.
+        Turn `revise` off for a small note that no search can see. Then no search has to catch up,
+        and the library is not checked first.
         """
         with self.explaining_errors():
             self.create()
-            if not self._is_checked:
+            if revise and not self._is_checked:
                 self.check()
             with self._borrowed() as db, db:
                 db.execute("BEGIN IMMEDIATE")
@@ -93,11 +95,15 @@ class Database:
                 self.folder.chmod(0o700)
             self.path.touch(mode=0o600)
 
-    def check(self) -> None:
-        """Raise LibraryError if the library shows damage. The first write does so too."""
+    def check(self, *, thorough: bool = True) -> None:
+        """Raise LibraryError if the library shows damage. The first write does so too.
+
+        A thorough check covers the whole file, if that is small enough for it to be quick.
+        Other damage shows when a statement comes upon it.
+        """
         with self.reading() as db:
-            integrity.check(db, self.path.stat().st_size if self.path.exists() else 0)
-        self._is_checked = True
+            integrity.check(db, whole=thorough and self._is_small)
+        self._is_checked |= thorough
 
     def scrub(self) -> None:
         """Leave no trace of deleted photos in the other tables or the write-ahead log."""
@@ -178,7 +184,7 @@ class Database:
                 db.execute("PRAGMA page_size = 1024")
             self._choose_journal(db, is_new=not version)
             if version < FORMAT_VERSION:
-                integrity.check(db, self.path.stat().st_size)
+                integrity.check(db, whole=self._is_small)
                 migrations.upgrade(db)
             db.executescript("PRAGMA foreign_keys = ON; PRAGMA recursive_triggers = ON")
             on_failure.pop_all()
@@ -232,6 +238,10 @@ class Database:
         with suppress(sqlite3.OperationalError):  # Another process is making the same switch.
             if db.execute("PRAGMA journal_mode = WAL").fetchone() == ("wal",):
                 db.execute("PRAGMA synchronous = NORMAL")
+
+    @property
+    def _is_small(self) -> bool:
+        return self.path.exists() and self.path.stat().st_size <= _MOST_CHECKED_BYTES
 
     @cached_property
     def _is_local(self) -> bool:

@@ -9,6 +9,8 @@ from sketchscape.storage.packing import pack_time
 FILE_TIME = "file time"
 """The date source of a file that has no other date."""
 
+_MOST_ALIKE = 16
+"""Versions of one picture that are looked at, so that thousands cost no more than a few."""
 _THUMBNAIL = "(SELECT jpeg FROM thumbnails WHERE photo = {})"
 
 
@@ -63,14 +65,17 @@ def _time_before_tagging(db: sqlite3.Connection, file: int, file_time: int) -> i
                 AND {_THUMBNAIL.format("files.dated_photo")} = {_THUMBNAIL.format("files.photo")}
             )
             UNION ALL
-            -- What a new file was before it was moved, and perhaps tagged too.
+            -- What a new file was before it was tagged and moved.
             SELECT old.taken, old.date_source FROM files AS new
-            CROSS JOIN photos AS shown ON shown.id = new.photo
-            CROSS JOIN photos AS alike ON alike.picture_key = shown.picture_key
-            CROSS JOIN files AS old ON old.photo = alike.id
-            WHERE new.file_id = :file AND new.dated_photo IS NULL AND alike.id != shown.id
+            CROSS JOIN files AS old ON old.photo IN (
+                SELECT alike.id FROM photos AS shown CROSS JOIN photos AS alike USING (picture_key)
+                WHERE shown.id = new.photo AND alike.id != shown.id
+                ORDER BY alike.id DESC LIMIT {_MOST_ALIKE}
+            )
+            WHERE new.file_id = :file AND new.dated_photo IS NULL
                 AND (old.name = new.name OR old.inode = new.inode)
             UNION ALL
+            -- What it was before it was moved, if it had been tagged earlier.
             SELECT old.taken, old.date_source FROM files AS new
             CROSS JOIN files AS old ON old.photo = new.photo AND old.file_time = :file_time
             WHERE new.file_id = :file AND new.dated_photo IS NULL AND old.taken != old.file_time

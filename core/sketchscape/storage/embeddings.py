@@ -26,11 +26,12 @@ def put_embeddings(
     packed: bytes,
     *,
     from_thumbnail: bool = False,
-    improved: tuple[int, bytes] | None = None,
+    improved: tuple[int, bytes, bytes] | None = None,
 ) -> None:
     """Add or replace a photo's embeddings, unless the photo has been deleted.
 
-    `improved` is from `pack_probabilities`, and stands in for the labeller's own probabilities.
+    `improved` stands in for the labeller's own labels. It is what `pack_probabilities` gives, and
+    then what `pack_label_map` does.
     """
     db.execute("DELETE FROM embeddings WHERE photo = ?", [photo])
     added = db.execute(
@@ -38,7 +39,7 @@ def put_embeddings(
         (model, from_thumbnail, packed, photo),
     ).rowcount
     if added and improved:
-        db.execute("INSERT INTO improved_probabilities VALUES (?, ?, ?)", (photo, *improved))
+        db.execute("INSERT INTO improved_labels VALUES (?, ?, ?, ?)", (photo, *improved))
 
 
 def load_packed(db: sqlite3.Connection, ids: Ints, model: str) -> list[bytes | None]:

@@ -4,20 +4,16 @@ import sqlite3
 
 from sketchscape.storage import rows
 
-_MOST_CHECKED_BYTES = 128 << 20
 _SMALL_TABLES = frozenset(
     {"directories", "excludes", "folders", "hidden_directories", "passed_over", "problems"}
 )
 """These are quick to check in a library of any size."""
 
 
-def check(db: sqlite3.Connection, file_size: int) -> None:
-    """Check every page and the type of every value, if the file is small enough to do so quickly.
-
-    In a larger one, most damage shows only when a statement comes upon it.
-    """
+def check(db: sqlite3.Connection, *, whole: bool) -> None:
+    """Check the types of the values in the small tables, or in all tables and every page too."""
     tables = {name for (name,) in db.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")}
-    if file_size > _MOST_CHECKED_BYTES:
+    if not whole:
         tables &= _SMALL_TABLES
     elif (verdict := rows.value(db, "PRAGMA quick_check(1)", str)) != "ok":
         raise sqlite3.DatabaseError(verdict.splitlines()[-1])

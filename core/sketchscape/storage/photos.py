@@ -66,6 +66,7 @@ def add_photo(db: sqlite3.Connection, record: PhotoRecord) -> int:
             values,
         )
         db.execute("DELETE FROM features WHERE photo = :id", values)
+        db.execute("DELETE FROM improved_labels WHERE photo = :id", values)
     else:
         values["picture_key"] = pictures.assign_key(db, record.fingerprint, *hashes)
         values["id"] = db.execute(
@@ -115,7 +116,7 @@ def load_packed_probabilities(db: sqlite3.Connection, ids: Ints) -> list[tuple[i
         SELECT coalesce(improved.present, own.present, 0),
             coalesce(improved.planes, own.planes, x'')
         FROM json_each(?) AS wanted
-        LEFT JOIN improved_probabilities AS improved ON improved.photo = wanted.value
+        LEFT JOIN improved_labels AS improved ON improved.photo = wanted.value
         LEFT JOIN probabilities AS own ON own.photo = iif(improved.photo, NULL, wanted.value)
         """,
         [json.dumps(ids.tolist())],
@@ -123,8 +124,9 @@ def load_packed_probabilities(db: sqlite3.Connection, ids: Ints) -> list[tuple[i
 
 
 def load_label_maps(db: sqlite3.Connection, ids: Ints) -> Bytes:
-    """Give (photos, 64, 64) codes."""
-    found = rows.by_id(db, "maps", "label_map", ids)
+    """Give (photos, 64, 64) codes: the improved ones, where there are any."""
+    improved = "(SELECT label_map FROM improved_labels WHERE photo = maps.photo)"
+    found = rows.by_id(db, "maps", f"ifnull({improved}, label_map)", ids)
     return packing.unpack_label_maps([blob or packing.BLANK_LABEL_MAP for (blob,) in found])
 
 

@@ -34,7 +34,7 @@ class MappedSegment(dict[str, NDArray[Any]]):
             start = file.tell()
         record = np.frombuffer(self._map, fields, 1, start).reshape(())
         super().__init__({name: record[name] for name in fields.names or ()})
-        self._offsets = {name: start + fields.fields[name][1] for name in self}
+        self._offsets = {name: start + field[1] for name, field in (fields.fields or {}).items()}
         self._is_asked_for = {
             name: np.zeros(array.shape[:-1], bool) for name, array in self.items()
         }

@@ -216,7 +216,7 @@ def test_probability_files_give_what_the_database_has(database, add, record):
     before = check()
     files.save()
     assert np.array_equal(check(), before)
-    embed(database, second, 1, improved=(0b100, bytes([255]) * 256))
+    embed(database, second, 1, improved=(0b100, bytes([255]) * 256, record.label_map))
     assert check()[3, 2].min() == 1
     with database.writing() as db:
         photos.add_photo(db, replace(record, fingerprint=b"0", present=0, planes=b""))

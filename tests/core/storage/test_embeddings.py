@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 
 from sketchscape.labelling.words.adapter import PACKED_BYTES
-from sketchscape.storage import embeddings, folders, photos
+from sketchscape.storage import embeddings, folders, packing, photos
 
-IMPROVED = 0b10, bytes([255]) * 256
+IMPROVED = 0b10, bytes([255]) * 256, packing.pack_label_map(np.ones((64, 64), np.uint8))
 
 
 def lacking(database, model="new"):
@@ -37,11 +37,14 @@ def test_embeddings_from_a_thumbnail_last_until_the_photo_is_back(database, add)
     assert lacking(database) == [photo]
 
 
-def test_relabelling_keeps_embeddings(database, add, record):
+def test_relabelling_keeps_embeddings_but_not_the_labels_that_they_improved(database, add, record):
     photo = add("/a.jpg", "content")
     with database.writing() as db:
-        embeddings.put_embeddings(db, photo, "new", b"1")
+        embeddings.put_embeddings(db, photo, "new", b"1", improved=IMPROVED)
+        assert (photos.load_label_maps(db, np.array([photo])) == 1).all()
         assert photos.add_photo(db, replace(record, fingerprint=b"content", model="other")) == photo
+        (label_map,) = photos.load_label_maps(db, np.array([photo]))
+    assert np.array_equal(label_map, packing.unpack_label_map(record.label_map))
     assert lacking(database) == []
 
 

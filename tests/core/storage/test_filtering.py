@@ -167,7 +167,15 @@ def test_a_mount_that_hangs_does_not_hang_a_search(add, passing, monkeypatch):
     add("/nas/b.jpg", "same")
     answer, asked = threading.Event(), []
     monkeypatch.setattr(copies, "_MOST_SECONDS", 0.01)
-    monkeypatch.setattr(os.path, "exists", lambda path: asked.append(path) or answer.wait())
+    exists = os.path.exists
+
+    def hang(path):
+        if not os.fsdecode(path).startswith("/nas/"):
+            return exists(path)
+        asked.append(path)
+        return answer.wait(60)
+
+    monkeypatch.setattr(os.path, "exists", hang)
     try:
         assert passing() == passing() == {"a", "b"}
         assert asked in ([], [Path("/nas/a.jpg")])

@@ -10,11 +10,12 @@ CREATE TABLE embeddings (
 );
 CREATE INDEX embeddings_by_model ON embeddings (model, from_thumbnail);
 
--- While a photo has a row here, it stands in for the one in `probabilities`.
-CREATE TABLE improved_probabilities (
+-- While a photo has a row here, it stands in for its `probabilities` and its label map.
+CREATE TABLE improved_labels (
     photo INTEGER PRIMARY KEY REFERENCES embeddings ON DELETE CASCADE,
     present INTEGER NOT NULL,
-    planes BLOB NOT NULL
+    planes BLOB NOT NULL,
+    label_map BLOB NOT NULL
 );
 
 CREATE TRIGGER embeddings_added AFTER INSERT ON embeddings BEGIN
