@@ -30,8 +30,8 @@ class MappedSegment(dict[str, NDArray[Any]]):
             check_seal(file)
             np.lib.format.read_magic(file)
             *_, fields = np.lib.format.read_array_header_1_0(file)
+            start = file.tell()  # First, since on Windows mapping a file moves its position.
             self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-            start = file.tell()
         record = np.frombuffer(self._map, fields, 1, start).reshape(())
         super().__init__({name: record[name] for name in fields.names or ()})
         self._offsets = {name: start + field[1] for name, field in (fields.fields or {}).items()}
