@@ -3,7 +3,7 @@
     python -m benchmarks.terminal LIBRARY [--ssh]
 
 It drives the installed command at 120x40 with 256 colours, and paints over the library's last
-sketch.
+sketch. If the library has words on, it also paints with new words.
 """
 
 import argparse
@@ -17,11 +17,17 @@ from pathlib import Path
 from statistics import median, quantiles
 
 from benchmarks.terminal_session import Session, through_ssh_and_tmux
+from sketchscape import Library
 
-_ENV = {"TERM": "xterm-256color", "LANG": "C.UTF-8", "PATH": os.environ["PATH"]}
+_INHERITED = ("PATH", "HOME", "PYTHONPATH", "SKETCHSCAPE_MODELS")
+_ENV = {name: os.environ[name] for name in _INHERITED if name in os.environ}
+_ENV |= {"TERM": "xterm-256color", "LANG": "C.UTF-8", "SKETCHSCAPE_COLOURS": "256"}
 _BASELINE = [sys.executable, str(Path(__file__).with_name("terminal_baseline.py"))]
 _CANVAS_COLUMNS = 66
 _LANDSCAPE = "Xs[mKK^ wJJJ]"
+_WORDS = [
+    f"W{word}\r" for word in ["dog", "cat", "kite", "sofa", "pizza", "tent", "bride", "train"]
+]
 _SWEEP = 24
 """The keys in one sweep of the cursor, which must not reach an edge."""
 
@@ -90,11 +96,13 @@ def traffic(launch: Launch) -> dict[str, list[int]]:
     return costs
 
 
-def echo(launch: Launch, keys: str, row: int) -> tuple[list[float], int]:
+def echo(
+    launch: Launch, keys: str, row: int, brushes: Sequence[str] = "wtgbanrc"
+) -> tuple[list[float], int]:
     """Hold `l` and `h` in turn at 30 a second. Gives each key's delay, and the number lost."""
     delays, lost = [], 0
     with _settled(launch, keys) as session:
-        for brush, key, step in zip("wtgbanrc", "lh" * 4, [1, -1] * 4, strict=True):
+        for brush, key, step in zip(brushes, "lh" * 4, [1, -1] * 4, strict=True):
             session.send(brush)
             session.listen(0.5, until_quiet=True)
             start, sent = session.rows[row].index("+"), []
@@ -114,14 +122,20 @@ def echo(launch: Launch, keys: str, row: int) -> tuple[list[float], int]:
     return delays, lost
 
 
-def report(app: Launch, baseline: Launch, runs: int) -> None:
+def report(app: Launch, baseline: Launch, runs: int, has_words: bool) -> None:
     for name, sizes in traffic(app).items():
         print(f"{name}: median {median(sizes):,.0f} bytes, most {max(sizes):,} (of {len(sizes)})")
 
     ruler = median(echo(baseline, "", row=0)[0])
     print(f"echo, minimal app: median {ruler * 1000:.1f} ms")
-    for name, keys in (("moving", ""), ("painting", "P")):
-        delays, lost = echo(app, _LANDSCAPE + keys, row=21)
+    sweeps = {
+        "moving": partial(echo, app, _LANDSCAPE, 21),
+        "painting": partial(echo, app, _LANDSCAPE + "P", 21),
+    }
+    if has_words:
+        sweeps["painting a new word"] = partial(echo, app, _LANDSCAPE + "P", 21, _WORDS)
+    for name, sweep in sweeps.items():
+        delays, lost = sweep()
         print(
             f"echo, {name}: median {median(delays) * 1000:.1f} ms ({median(delays) / ruler:.2f}x),"
             f" 95% within {quantiles(delays, n=20)[-1] * 1000:.1f} ms, {lost} keys lost"
@@ -142,9 +156,14 @@ def main() -> None:
     options = parser.parse_args()
     command = str(Path(sys.executable).with_name("sketchscape"))
     app = [command, "--library", str(options.library.resolve())]
+    with Library(options.library) as library:
+        has_words = library.words_progress() is not None
     with through_ssh_and_tmux() if options.ssh else nullcontext(list) as wrap:
         report(
-            partial(Session, wrap(app), _ENV), partial(Session, wrap(_BASELINE), _ENV), options.runs
+            partial(Session, wrap(app), _ENV),
+            partial(Session, wrap(_BASELINE), _ENV),
+            options.runs,
+            has_words,
         )
 
 

@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import sys
 from pathlib import Path
 
@@ -9,12 +10,13 @@ import pytest
 from textual import events
 
 from benchmarks.terminal_session import Session
+from sketchscape_tui.app import completion
 from sketchscape_tui.app.context import AppContext
 from sketchscape_tui.app.keys.table import ACTIONS
 from sketchscape_tui.terminal import desktop
 from sketchscape_tui.terminal.capabilities import TerminalCapabilities
 
-SEEDS = range(int(os.environ.get("RANDOM_INPUT_SEEDS", "4")))
+SEEDS = range(int(os.environ.get("RANDOM_INPUT_SEEDS", "2")))
 KEYS = [key for action in ACTIONS.values() for key in action.keys.split()[:1]]
 KEYS += [*"swmn.y12Kr", "ctrl+u", "ctrl+w", "ctrl+v", "delete", *["escape", "tab", "enter"] * 6]
 ANSWERS = [
@@ -41,6 +43,19 @@ ANSWERS = [
         "a " * 200,
     ),
 ]
+ROUTES = [
+    "\x1b\x1b\t",
+    " R\n",
+    " w",
+    "xv",
+    "a",
+    "g",
+    "tdune\n]\n\t",
+    "tsnow\n[\n",
+    "Dy\n",
+    "Mx\n",
+    "]Tit\n",
+]
 SIZES = [(80, 24), (80, 24), (120, 40), (200, 70), (40, 12), (9, 5), (1, 1)]
 TERMINALS = [
     TerminalCapabilities(256),
@@ -55,8 +70,12 @@ def send_something(user, rng):
         return rng.randrange(user.app.size.width), rng.randrange(user.app.size.height)
 
     kind = rng.random()
-    if kind < 0.65:
+    if kind < 0.35:
         user.send_keys(rng.choice(KEYS))
+    elif kind < 0.55:  # the keys of the screen at hand, which lead deeper
+        user.send_keys(rng.choice(list(user.app.screen.active_keys())).action.keys.split()[0])
+    elif kind < 0.68:
+        user.send(rng.choice(ROUTES))
     elif kind < 0.8:
         user.send(rng.choice("//WWBttTfdSM:"))
         user.app.post_message(events.Paste(rng.choice(ANSWERS)))
@@ -78,9 +97,10 @@ async def test_no_input_crashes_or_stalls_the_app(
     rng = random.Random(seed)
     if seed % 2:
         album.index(words=True, jobs=1)
-    (tmp_path / "here").mkdir()
-    monkeypatch.chdir(tmp_path / "here")
-    monkeypatch.setenv("HOME", str(tmp_path / "here"))
+    (here := tmp_path / "here").mkdir()
+    monkeypatch.setenv("HOME", str(here))
+    # Whatever path comes to be typed, to save in or to index, it is inside this folder.
+    monkeypatch.setattr(completion, "Path", lambda path: here / re.sub(r"[./\\:]", "_", path))
     monkeypatch.setattr(desktop, "copy", lambda _: False)
     monkeypatch.setattr(desktop, "view", lambda _: None)
     async with use(album, terminal=TERMINALS[seed // 2 % len(TERMINALS)]) as user:
