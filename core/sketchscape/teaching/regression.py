@@ -17,7 +17,6 @@ SUSPECTS = 0.05
 SCENE_SLOPE, SCENE_BAR = 1.5, 1.8
 """As `standardised` takes them."""
 _SCENE_RIDGE = 20.0
-_PATCH_FREEDOM = 1.0
 _NEGATIVE_PATCHES = 12_000
 
 
@@ -95,6 +94,6 @@ def _patch_weights(
     totals = [1 / len(positives)] * len(positives) + [1.0] * (len(denied) + 1)
     sizes = [len(group) for group in groups]
     is_label = np.repeat(np.arange(len(groups)) < len(positives), sizes)
-    model = LogisticRegression(C=_PATCH_FREEDOM, max_iter=1000)
+    model = LogisticRegression(max_iter=1000)
     model.fit(np.concatenate(groups), is_label, np.repeat(np.divide(totals, sizes), sizes))
     return model.coef_[0].astype(np.float32), model.intercept_[0]
