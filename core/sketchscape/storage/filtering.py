@@ -143,5 +143,5 @@ def _has_online_copy(condition: str = "TRUE") -> str:
     """Whether a row of `files` is offline, and has a copy that is not and meets a condition."""
     return (
         "offline AND EXISTS (SELECT * FROM files AS copy INDEXED BY files_by_photo"
-        f" WHERE photo = files.photo AND NOT offline AND {condition})"
+        f" WHERE photo = files.photo AND offline = 0 AND {condition})"
     )

@@ -33,7 +33,7 @@ FROM files CROSS JOIN photos ON photos.id = files.photo;
 DROP TABLE files;
 ALTER TABLE new_files RENAME TO files;
 
-CREATE INDEX files_by_photo ON files (photo);
+CREATE INDEX files_by_photo ON files (photo, offline);
 CREATE INDEX files_by_stamp ON files (stamp);
 CREATE INDEX offline_files ON files (offline) WHERE offline;
 CREATE INDEX redated_files ON files (photo, file_time) WHERE taken != file_time;
