@@ -9,8 +9,8 @@ ATTRIBUTES_REQUEST = "\x1b[c"
 
 CELL_SIZE_REQUEST = "\x1b[16t"
 
-_QUESTIONS = (
-    "\x1b[>0q"  # XTVERSION: the terminal's name
+_NAME_QUESTION = "\x1b[>0q"  # XTVERSION
+_COLOUR_QUESTIONS = (
     "\x1b[48;2;1;2;3m\x1bP$qm\x1b\\\x1b[m"  # DECRQSS: set a 24-bit colour, and read it back
     "\x1bP+q524742\x1b\\"  # XTGETTCAP: the RGB capability
 )
@@ -26,13 +26,14 @@ _UNFINISHED_ANSWER = re.compile(
 _ESCAPE_SECONDS, _ANSWER_SECONDS = 0.1, 3.0
 
 
-def questions(multiplexer: str | None) -> str:
+def questions(multiplexer: str | None, about_colours: bool) -> str:
     """All that is asked at the start, for one round trip."""
     if multiplexer == "screen":  # it would hand the other questions' text to the outer terminal
         return ATTRIBUTES_REQUEST
     kitty = "" if multiplexer else _KITTY_QUESTION  # tmux would make it the pane's title
+    asked = _NAME_QUESTION + _COLOUR_QUESTIONS * about_colours + CELL_SIZE_REQUEST + kitty
     # A terminal that does not know a question may print part of it, so erase that afterwards.
-    return f"\x1b7{_QUESTIONS}{CELL_SIZE_REQUEST}{kitty}\x1b8\x1b[K{ATTRIBUTES_REQUEST}"
+    return f"\x1b7{asked}\x1b8\x1b[K{ATTRIBUTES_REQUEST}"
 
 
 @dataclass(frozen=True, slots=True)

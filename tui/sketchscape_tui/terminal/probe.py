@@ -59,6 +59,12 @@ class Probe:
         """As far as is known now. It never waits."""
         return self.evidence.capabilities(self._overrides, self._remembered)
 
+    def ask(self) -> None:
+        """Send the first questions, if their answers could change anything."""
+        if self.capabilities.colours:
+            sys.stdout.write(self.request(questions(multiplexer(), not self._overrides.colours)))
+            sys.stdout.flush()
+
     def request(self, text: str = ATTRIBUTES_REQUEST) -> str:
         """Expect an answer to some text that ends in an attributes request, and give it back."""
         self.input.asked += 1
@@ -100,8 +106,7 @@ def probing(overrides: Overrides, *, spare_typed_keys: bool = False) -> Iterator
         probe = Probe(overrides, read)
         is_mute = os.environ.get("TERM") == "dumb" or not sys.stdout.isatty()
         if read and not is_mute and not (spare_typed_keys and console.has_typed_ahead()):
-            sys.stdout.write(probe.request(questions(multiplexer())))
-            sys.stdout.flush()
+            probe.ask()
         try:
             yield probe
         finally:

@@ -236,8 +236,11 @@ class ResultGrid(PhotoWidget, can_focus=True):
         ]
         if len(lines) < self._tiling.height:
             lines.append([Segment(_date_and_folder(entry.match.photo, box.width), theme.muted)])
-        left, right = (Segment(g if is_selected else " ", theme.focus) for g in "▐▌")
-        return [[left, *line, right] for line in lines]
+        bars = [Segment(glyph, theme.focus) for glyph in "▐▌"]
+        blank = [Segment(" ", theme.text)] * 2
+        barred = [box.height] if self.is_hurried else range(len(lines))  # fewer bytes a key
+        sides = (bars if is_selected and y in barred else blank for y in range(len(lines)))
+        return [[left, *line, right] for line, (left, right) in zip(lines, sides, strict=True)]
 
     # The mouse
 
