@@ -40,6 +40,7 @@ def index(
 ) -> IndexReport:
     """Add or refresh some folders, or with none, refresh all that the library knows."""
     report = IndexReport()
+    database.check(thorough=False)
     paths = plan.resolve_folders(database, named, options)
     # Refuse another labeller before downloading anything, creating the library or waiting for it.
     plan.choose_model(database, options.labeller, options.relabel)
