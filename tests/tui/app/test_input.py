@@ -50,7 +50,7 @@ async def test_clicks_keys_and_pastes_keep_their_order(use):
 async def test_quitting_waits_for_no_search(use, held):
     async with use() as user:
         release = held("search")
-        user.send("w]\tllq")
+        user.send("w]\tll wl\x1bq")
         await user.until(lambda: user.app.return_code == 0)
         release.set()
 

@@ -7,7 +7,7 @@ each key is looked up only when all before it have had their effect.
 
 import asyncio
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from inspect import isawaitable
 from typing import TypeAlias
 
@@ -18,11 +18,17 @@ from textual.widget import Widget
 from sketchscape.errors import SketchscapeError
 from sketchscape_tui.app.context import AppContext
 from sketchscape_tui.app.keys.actions import Action, Binding
-from sketchscape_tui.app.keys.common import Anywhere
+from sketchscape_tui.app.keys.common import Anywhere, Panes
 from sketchscape_tui.app.keys.keymap import key_name
+from sketchscape_tui.app.keys.results import Browsing, Grid, Leaving, Previewing
 from sketchscape_tui.app.screens.base import BaseScreen
 
 Input: TypeAlias = events.Key | events.MouseEvent | events.Paste | Action
+
+_ONLY_LOOKING = {
+    action for scope in (Grid, Browsing, Leaving, Previewing, Panes) for action in scope.actions
+}
+"""Actions that can be skipped on the way to quitting, since they leave nothing behind."""
 
 
 class InputQueue:
@@ -77,17 +83,11 @@ class InputQueue:
     async def _press(self, screen: BaseScreen, item: events.Key | Action) -> bool:
         """Do what a key or a chosen action stands for, and say whether it was a motion."""
 
-        def bindings() -> list[Binding]:
-            if isinstance(item, Action):
-                return [b.clicked() for b in screen.active_keys() if b.action is item]
-            return screen.bindings_for(key_name(item))
-
-        found = bindings()
-        if found and found[0].action.needs_results and not screen.is_settled:
-            if not await self._settle(screen, may_skip=found[0].action.is_motion):
-                return True
-            found = bindings()
-        binding = next((binding for binding in found if binding.is_enabled), None)
+        first = next(_bindings(screen, item), None)
+        is_early = first and first.action.needs_results and not screen.is_settled
+        if is_early and not await self._settle(screen, item):
+            return True
+        binding = next((binding for binding in _bindings(screen, item) if binding.is_enabled), None)
         if binding is None:
             if isinstance(item, events.Key):
                 await screen.unbound_key(item)
@@ -97,12 +97,12 @@ class InputQueue:
             await outcome
         return binding.action.is_motion
 
-    async def _settle(self, screen: BaseScreen, may_skip: bool) -> bool:
-        """Wait for the results, unless only motions stand between here and the key that quits."""
+    async def _settle(self, screen: BaseScreen, item: Input) -> bool:
+        """Wait for the results, unless the user is only on the way out. Say if they came."""
         settled = asyncio.ensure_future(screen.settled())
         try:
             while not settled.done():
-                if may_skip and self._is_about_to_quit(screen):
+                if _leads_to_quitting(screen, [item, *self._waiting]):
                     return False
                 arrival = asyncio.ensure_future(self._next_arrival())
                 try:
@@ -113,13 +113,6 @@ class InputQueue:
             settled.cancel()
         return True
 
-    def _is_about_to_quit(self, screen: BaseScreen) -> bool:
-        for item in self._waiting:
-            found = screen.bindings_for(key_name(item)) if isinstance(item, events.Key) else []
-            if found and not found[0].action.is_motion:
-                return found[0].action is Anywhere.quit
-        return False
-
     async def _point(self, screen: BaseScreen, event: events.MouseEvent) -> None:
         try:
             target = self._app.mouse_captured or screen.get_widget_at(event.x, event.y)[0]
@@ -128,6 +121,24 @@ class InputQueue:
         if screen.takes_mouse(target):
             await self._forward(event)
             await _until_called(target, target.call_later)
+
+
+def _bindings(screen: BaseScreen, item: Input) -> Iterator[Binding]:
+    """What a key or a chosen action may stand for now, in order of precedence."""
+    if isinstance(item, Action):
+        yield from (binding.clicked() for binding in screen.active_keys() if binding.action is item)
+    elif isinstance(item, events.Key):
+        key, keys_of = key_name(item), screen.app.keymap.keys
+        yield from (binding for binding in screen.active_keys() if key in keys_of(binding.action))
+
+
+def _leads_to_quitting(screen: BaseScreen, items: Iterable[Input]) -> bool:
+    """Any other action stops the look ahead: it may open a prompt, where `q` is a letter."""
+    for item in items:
+        binding = next(_bindings(screen, item), None)
+        if binding and binding.action not in _ONLY_LOOKING:
+            return binding.action is Anywhere.quit
+    return False
 
 
 async def _until_called(widget: Widget, schedule: Callable[[Callable[[], None]], bool]) -> None:

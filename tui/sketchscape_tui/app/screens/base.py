@@ -136,10 +136,6 @@ class BaseScreen(Screen[None], inherit_bindings=False):
     def active_keys(self) -> Iterable[Binding]:
         return self.prompt.key_bindings() if self.prompt else self.available_keys()
 
-    def bindings_for(self, key: str) -> list[Binding]:
-        keys = self.app.keymap.keys
-        return [binding for binding in self.active_keys() if key in keys(binding.action)]
-
     async def unbound_key(self, event: events.Key) -> None:
         if self.prompt:
             await self.prompt.edit(event)
