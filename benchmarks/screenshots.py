@@ -1,8 +1,8 @@
-"""Record the README's pictures: the installed command, searching the sample photos.
+"""Record the README's pictures: the installed command in xterm, searching the sample photos.
 
     python -m benchmarks.screenshots docs/images
 
-It needs the DejaVu Sans Mono font.
+It needs the words model, Xvfb, xterm, xdotool and the DejaVu Sans Mono font.
 """
 
 import argparse
@@ -11,81 +11,79 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from functools import cache
-from itertools import product
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-import pyte
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageGrab
 
-from benchmarks.terminal_session import Session
-from sketchscape.locations import sample_photos
+from sketchscape.locations import models_folder, sample_photos
 
-_WIDTH, _HEIGHT = 9, 18
-"""Of a character, in pixels."""
-_QUARTERS = {"▘": "0", "▝": "1", "▖": "2", "▗": "3", "▀": "01", "▄": "23"}
-_QUARTERS |= {"▌": "02", "▐": "13", "▞": "12"}
+_XTERM = ["xterm", "-ti", "vt340", "-fa", "DejaVu Sans Mono", "-fs", "11", "-geometry", "120x40"]
+_XTERM += ["-bg", "#121212", "-b", "6", "-bw", "0"]
+_STILL_SECONDS = 4
 
 _PAINTING = [
-    ("", 1.6),
-    ("sJJ[", 0.9),
-    ("nKKKKH+^", 0.8),
-    (" mjjj+^", 0.8),
-    (" tJjjHHH+++^", 0.8),
-    (" wLLLLL---J]", 1.5),
+    ("", 1.5),
+    ("Wwindmill", 1.0),
+    ("\rKKHHRJJJLL ", 1.8),
+    ("Wclouds\rKKKk[", 1.5),
+    ("wJJJJJ]", 2.5),
 ]
-_LOOKING = [("\t", 1.0), (" ", 1.5), ("w", 2.5), (" /orange sky / building", 2.5)]
+_LOOKING = [("\t", 2.0), (" w", 3.0), (" /giraffes under trees\r", 2.5)]
 """The keys of each frame, and the seconds for which it shows."""
 
 
-def photograph(screen: pyte.Screen) -> Image.Image:
-    image = Image.new("RGB", (screen.columns * _WIDTH, screen.lines * _HEIGHT))
-    for y, x in product(range(screen.lines), range(screen.columns)):
-        cell, box = (
-            screen.buffer[y][x],
-            (x * _WIDTH, y * _HEIGHT, (x + 1) * _WIDTH, (y + 1) * _HEIGHT),
-        )
-        ink, paper = ("#121212" if c == "default" else f"#{c}" for c in (cell.fg, cell.bg))
-        image.paste(paper, box)
-        image.paste(ink, box, _shape(cell.data, cell.bold))
-    return image
+@contextmanager
+def running(command: list[str], env: dict[str, str]) -> Iterator["subprocess.Popen[str]"]:
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
 
 
-@cache
-def _shape(glyph: str, is_bold: bool) -> Image.Image:
-    """A character's mask. Blocks are exact rectangles, as good terminals make them."""
-    if glyph in _QUARTERS:
-        quarters = bytes(255 * (quarter in _QUARTERS[glyph]) for quarter in "0123")
-        return Image.frombytes("L", (2, 2), quarters).resize(
-            (_WIDTH, _HEIGHT), Image.Resampling.NEAREST
-        )
-    mask = Image.new("L", (_WIDTH, _HEIGHT))
-    font = ImageFont.truetype(f"DejaVuSansMono{'-Bold' * is_bold}.ttf", 15)
-    ImageDraw.Draw(mask).text((0, 0), glyph, 255, font)
-    return mask
+def photograph(display: str) -> Image.Image:
+    """The terminal's window, once it has stopped changing."""
+    image, since = None, time.monotonic()
+    while image is None or time.monotonic() - since < _STILL_SECONDS:
+        time.sleep(0.5)
+        before, image = image, ImageGrab.grab(xdisplay=display)
+        if image != before or len(image.getcolors(2) or range(3)) <= 2:  # blank is not ready
+            since = time.monotonic()
+    return image.crop(image.getbbox())
+
+
+def record(script: list[str], home: Path) -> list[Image.Image]:
+    env = {name: os.environ.get(name, "") for name in ("PATH", "PYTHONPATH")}
+    env |= {"HOME": str(home), "LANG": "C.UTF-8", "SKETCHSCAPE_MODELS": str(models_folder())}
+    command = str(Path(sys.executable).with_name("sketchscape"))
+    pictures = shutil.copytree(sample_photos(), home / "Pictures")
+    subprocess.run([command, "index", "--words", pictures], env=env, check=True)
+    frames = []
+    server = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp"]
+    with running([*server, "-noreset"], env) as xvfb:
+        assert xvfb.stdout
+        env["DISPLAY"] = f":{xvfb.stdout.readline().strip()}"
+        subprocess.run(["xdotool", "mousemove", "2", "2"], env=env, check=True)  # for the focus
+        with running([*_XTERM, "-e", command], env):
+            for keys in script:
+                subprocess.run(["xdotool", "type", "--", keys], env=env, check=True)
+                frames.append(photograph(env["DISPLAY"]))
+    return frames
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.screenshots", description=__doc__)
     parser.add_argument("out", type=Path)
     out = parser.parse_args().out
-    script, frames = _PAINTING + _LOOKING, []
+    script = _PAINTING + _LOOKING
     with tempfile.TemporaryDirectory() as home:
-        env = {"PATH": os.environ["PATH"], "HOME": home, "LANG": "C.UTF-8"}
-        env |= {"TERM": "xterm-256color", "COLORTERM": "truecolor"}
-        command = str(Path(sys.executable).with_name("sketchscape"))
-        pictures = shutil.copytree(sample_photos(), Path(home) / "Pictures")
-        subprocess.run([command, "index", pictures], env=env, check=True)
-        with Session([command], env) as session:
-            session.wait_for("Newest")
-            for keys, _ in script:
-                session.send(keys)
-                session.listen(1.5, until_quiet=True)
-                list(session.replay())
-                frames.append(photograph(session.screen))
+        frames = record([keys for keys, _ in script], Path(home).resolve())
     out.mkdir(parents=True, exist_ok=True)
     frames[len(_PAINTING) - 1].save(out / "screenshot.png", optimize=True)
-    first, *rest = (frame.quantize(method=Image.Quantize.FASTOCTREE) for frame in frames)
+    first, *rest = (frame.quantize(dither=Image.Dither.NONE) for frame in frames)
     durations = [1000 * seconds for _, seconds in script]
     first.save(out / "search.gif", save_all=True, append_images=rest, duration=durations, loop=0)
 

@@ -63,7 +63,7 @@ def test_escape_still_works_in_a_terminal_that_never_answers():
         (XTERM.replace(CELL, ""), TRUECOLOUR, "blocks", None),
         (named("kitty(0.26.5)") + "\x1b_Gi=31;OK\x1b\\", TRUECOLOUR, "sextants", None),
         (named("kitty(0.41.1)"), TRUECOLOUR, "octants", "kitty"),
-        (named("ghostty 1.1.3"), TRUECOLOUR, "octants", "kitty"),
+        (named("ghostty 1.2.0"), TRUECOLOUR, "octants", "kitty"),
         (named("iTerm2 3.5.0") + CELL + "\x1b[?62;4c", TRUECOLOUR, "blocks", "iterm"),
         (named("WezTerm 20240203-110809-5046fc22"), TRUECOLOUR, "sextants", "iterm"),
         (named("foot(1.13.1)") + CELL + "\x1b[?62;4;22c", TRUECOLOUR, "sextants", "sixel"),

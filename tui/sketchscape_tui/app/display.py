@@ -22,7 +22,7 @@ from sketchscape_tui.app.keys.keymap import Keymap
 from sketchscape_tui.app.pixel_layer import PixelLayer
 from sketchscape_tui.app.workers.threads import in_thread, start
 from sketchscape_tui.terminal.capabilities import TerminalCapabilities
-from sketchscape_tui.terminal.colours import TRUECOLOUR
+from sketchscape_tui.terminal.colours import TRUECOLOUR, colour
 from sketchscape_tui.terminal.settings import Colours
 
 _COLOUR_SYSTEMS = {16: ColorSystem.STANDARD, 256: ColorSystem.EIGHT_BIT}
@@ -81,6 +81,10 @@ class DisplayApp(AppContext):
     def on_resize(self) -> None:
         if self.terminal.pixels and self.pixel_layer.has_shown:  # the font may have changed too
             self.look_again()
+
+    def on_app_focus(self) -> None:
+        if self.terminal.passthrough:  # tmux may have drawn another window over the pictures
+            self.pixel_layer.restart()
 
     def switch_colours(self) -> None:
         """Where the terminal cannot say whether it has truecolor, the user can see."""
@@ -147,8 +151,8 @@ class _FewerColours(LineFilter):
 
 @lru_cache(maxsize=256)
 def _nearest(style: Style, terminal: TerminalCapabilities) -> Style:
-    paper = style.bgcolor or style.color
-    if paper is None:
-        return style
-    colours = [colour.get_truecolor() for colour in (style.color or paper, paper)]
-    return style.without_color + terminal.style(*terminal.nearest(colours).tolist())
+    ink, paper = (
+        given and colour(terminal.colours, int(terminal.nearest(given.get_truecolor())))
+        for given in (style.color, style.bgcolor)
+    )
+    return style + Style.from_color(ink, paper)

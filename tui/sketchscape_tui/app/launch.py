@@ -2,6 +2,7 @@
 
 import asyncio
 import codecs
+import gc
 import os
 import sys
 import time
@@ -49,6 +50,7 @@ def run(app: SketchscapeApp, probe: Probe) -> tuple[Pick | None, int]:
     _tolerate_bad_bytes()
     sys.setswitchinterval(0.0005)  # so that a search's thread gives way to a key promptly
     on_hangup(lambda: app.search.session.save())
+    gc.freeze()  # so that no collection, in mid-stroke, goes through all that was imported
     pick = asyncio.run(session())
     return pick, 1 if app.return_code is None else app.return_code  # a crash can leave no code
 

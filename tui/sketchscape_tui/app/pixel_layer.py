@@ -26,7 +26,7 @@ from sketchscape_tui.terminal.settings import Pictures
 
 _PAUSE_SECONDS = 0.2
 _RECEIPT_SECONDS = 3.0
-_KEPT_PICTURES = 64
+_KEPT_PICTURES = 48
 _TMUX_PICTURES = 9
 """At the tenth, tmux drops the first."""
 
@@ -47,17 +47,17 @@ class PixelLayer:
     def __init__(
         self, app: AppContext, write: Callable[[str], None], on_new_client: Callable[[], None]
     ) -> None:
-        self._on_new_client = on_new_client
+        self.has_shown = False
         self._app = app
         self._write = write
+        self._on_new_client = on_new_client
         self._shown: dict[Slot, _Picture] = {}
         """The slots are in the screen's coordinates."""
-        self._pane: tmux.Pane | None = None
+        self._tmux_client: str | None = None
         self._stored: dict[_Picture, int] = {}
         """The numbers of the images that Kitty holds, the one that was used last at the end."""
         self._serials = count(random.getrandbits(16))
-        self._encode = lru_cache(_KEPT_PICTURES)(self._encoded)
-        self.has_shown = False
+        self._cached_encoded = lru_cache(_KEPT_PICTURES)(self._encoded)
         self._last_input = 0.0
         self._is_due = self._is_running = False
 
@@ -78,7 +78,7 @@ class PixelLayer:
         """Send every picture again, since the terminal may have lost them."""
         for slot in list(self._shown):
             self._take_down(slot, repaint=True)
-        self._forget(len(self._stored))
+        self._forget(keep=0)
         self.schedule()
 
     def close(self) -> None:
@@ -87,7 +87,7 @@ class PixelLayer:
         for slot in self._shown:
             self._write(graphics.erased(*slot.region))
         self._shown.clear()
-        self._forget(len(self._stored))
+        self._forget(keep=0)
 
     def schedule(self) -> None:
         """Look for pictures to sharpen, at the next pause."""
@@ -139,36 +139,44 @@ class PixelLayer:
         is_full = terminal.tmux_draws and len(self._shown.keys() - {slot}) >= _TMUX_PICTURES
         if is_full or self._shown.get(slot) == picture or not self._is_in_view(slot):
             return
-        is_kitty = terminal.pixels == Pictures.KITTY
-        number = self._stored.get(picture) or graphics.image_number(next(self._serials))
-        encode = (
-            partial(self._encoded, picture, number) if is_kitty else partial(self._encode, picture)
-        )
-        data = "" if picture in self._stored else await in_thread(encode)
-        pane = await in_thread(tmux.pane) if terminal.passthrough else None
-        if pane and self._pane and pane.client != self._pane.client:
-            self._on_new_client()  # another terminal has attached, with none of the pictures
-        self._pane = pane or self._pane
-        if self._last_input != paused_at or terminal != self._app.terminal:
+        pane = await self._find_pane() if terminal.passthrough else None
+        if terminal.passthrough and pane is None:
             return
-        if not self._is_in_view(slot) or (terminal.passthrough and pane is None):
+        number = graphics.image_number(next(self._serials))
+        if terminal.pixels != Pictures.KITTY:
+            data = await in_thread(partial(self._cached_encoded, picture))
+        elif picture in self._stored:
+            data, number = "", self._stored[picture]
+        else:
+            data = await in_thread(partial(self._encoded, picture, number))
+        is_outdated = self._last_input != paused_at or terminal != self._app.terminal
+        if is_outdated or not self._is_in_view(slot):
             return
-        if slot in self._shown:
-            self._take_down(slot, repaint=False)
-        if is_kitty:
+        self._take_down(slot, repaint=False)  # any blurrier one
+        self._shown[slot], self.has_shown = picture, True
+        if terminal.pixels == Pictures.KITTY:
             self._stored[picture] = self._stored.pop(picture, number)
             self._write(data + graphics.placed_placeholders(number, *slot.region))
-            self._forget(len(self._stored) - len(self._shown) - _KEPT_PICTURES)
+            self._forget(keep=_KEPT_PICTURES)
         else:
-            x, y, columns, rows = slot.region
-            # Sixel can end a few pixels short, which would leave a strip of the blocks in view.
-            in_tmux = terminal.passthrough or terminal.tmux_draws
-            clear = "" if in_tmux else graphics.erased(x, y + rows - 1, columns, 1)
-            self._write(clear + graphics.placed(data, x, y, pane))
-            # Konsole shows older pictures through the next column, until that is written again.
-            self._app.screen.refresh(Region(x + columns, y, 1, rows))
-        self._shown[slot], self.has_shown = picture, True
+            self._place(data, slot.region, pane)
         await self._receipt()
+
+    async def _find_pane(self) -> tmux.Pane | None:
+        pane = await in_thread(tmux.pane)
+        if pane and self._tmux_client not in (None, pane.client):
+            self._on_new_client()  # another terminal has attached, with none of the pictures
+        self._tmux_client = pane.client if pane else self._tmux_client
+        return pane
+
+    def _place(self, data: str, region: Region, pane: tmux.Pane | None) -> None:
+        x, y, columns, rows = region
+        if not pane and not self._app.terminal.tmux_draws:
+            # Sixel can end a few pixels short, which would leave a strip of the blocks in view.
+            self._write(graphics.erased(x, y + rows - 1, columns, 1))
+        self._write(graphics.placed(data, x, y, pane))
+        # Konsole shows older pictures through the next column, until that is written again.
+        self._app.screen.refresh(Region(x + columns, y, 1, rows))
 
     def _encoded(self, picture: _Picture, number: int = 0) -> str:
         source, columns, rows, terminal, _ = picture
@@ -195,8 +203,11 @@ class PixelLayer:
             if other.region.y < slot.region.bottom and slot.region.y < other.region.bottom:
                 self._take_down(other, repaint=True)
 
-    def _forget(self, oldest: int) -> None:
-        for picture in list(self._stored)[: max(0, oldest)]:
+    def _forget(self, keep: int) -> None:
+        """Have Kitty free the images that are not on the screen, but for the latest few."""
+        shown = set(self._shown.values())
+        unused = [picture for picture in self._stored if picture not in shown]
+        for picture in unused[::-1][keep:]:
             self._write(graphics.forget(self._stored.pop(picture), picture.terminal))
 
 

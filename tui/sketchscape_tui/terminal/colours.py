@@ -35,7 +35,7 @@ def palette() -> Floats:
         *(Color.parse(f"#{code}") for code in _BASIC.split()),
         *map(Color.from_ansi, range(16, 256)),
     ]
-    return np.array([colour.get_truecolor() for colour in colours], np.float32)
+    return np.array([each.get_truecolor() for each in colours], np.float32)
 
 
 @lru_cache(maxsize=8192)
@@ -43,11 +43,12 @@ def style(colours: int, foreground: int, background: int) -> Style:
     """The style for two colour numbers, in a terminal with that many colours."""
     if not colours:
         return Style.null()
-    ink, paper = (_colour(colours, number) for number in (foreground, background))
+    ink, paper = (colour(colours, number) for number in (foreground, background))
     return Style.from_color(None if foreground == background else ink, paper)  # fewer bytes
 
 
-def _colour(colours: int, number: int) -> Color:
+def colour(colours: int, number: int) -> Color:
+    """The colour of a number, in a terminal with that many colours."""
     if colours != TRUECOLOUR:
         return Color.from_ansi(number)
     # An index is shorter, and mlterm drops the end of a style that is bold with two RGB colours.
