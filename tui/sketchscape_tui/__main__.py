@@ -8,7 +8,7 @@ def main() -> None:
     # A search's matrices are too small to share out, and idle BLAS threads spin on other cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make no garbage, and looking for some would take a tenth of the start-up.
-    gc.set_threshold(100_000)
+    gc.set_threshold(250_000)
 
     from sketchscape_tui import commands
 

@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import select
 import shutil
 import subprocess
 import sys
@@ -92,7 +93,10 @@ def on_a_terminal(monkeypatch):
             def read_until(text=None):
                 shown = b""
                 with suppress(OSError):  # Linux's way of saying that the other end has closed.
-                    while not (text and text in shown) and (more := keyboard.read(4096)):
+                    while not (text and text in shown):
+                        assert select.select([keyboard], [], [], 300)[0], f"stuck after {shown}"
+                        if not (more := keyboard.read(4096)):
+                            break
                         shown += more
                 return shown
 

@@ -89,7 +89,7 @@ def test_a_signal_leaves_no_thumbnails_behind(on_a_terminal, home, tmp_path, mon
 @pytest.mark.parametrize(("keys", "status", "picks"), [(b"q", 130, 0), (b"\t\r", 0, 1)])
 def test_the_app_tells_a_pipeline_whether_it_picked(on_a_terminal, home, keys, status, picks):
     with on_a_terminal("-0", stdout=subprocess.PIPE) as (process, keyboard, read_until):
-        read_until(b"horse")
+        read_until(b"help")
         keyboard.write(keys)
         read_until()
         *paths, rest = process.stdout.read().split(b"\0")

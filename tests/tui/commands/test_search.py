@@ -87,6 +87,15 @@ def test_the_options_add_to_a_sketch_file(run, tmp_path):
     assert combined[0]["path"].endswith("lake-sherburne.jpg")
 
 
+def test_the_options_for_a_terminal_may_come_before_the_command(on_a_terminal):
+    arguments = ["--colours", "16", "--ascii", "search", "--match", "horse"]
+    with on_a_terminal(*arguments) as (_, _, read_until):
+        screen = read_until()
+    assert b"horse.jpg" in screen
+    assert screen.isascii()
+    assert b"[38;5;" not in screen
+
+
 def test_a_sentence_of_labels_needs_no_words_model(ranking):
     assert ranking("mountain", "over", "a", "lake")[0] == "lake-sherburne"
 

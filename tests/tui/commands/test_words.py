@@ -48,7 +48,7 @@ def test_only_the_words_flag_opens_a_connection(
     run("label", "photos/horse.jpg", "--out", tmp_path)
     run("status")
     with on_a_terminal() as (process, keyboard, read_until):
-        read_until(b"horse")
+        read_until(b"help")
         keyboard.write(b"q")
         read_until()
         assert process.wait() == 0

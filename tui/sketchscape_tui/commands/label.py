@@ -32,7 +32,7 @@ def label(
     from concurrent.futures import ThreadPoolExecutor
 
     by_stem: dict[str, Path] = {}
-    for photo in with_wildcards(photos):
+    for photo in map(Path, with_wildcards(photos)):
         # Many disks do not tell A.sketch from a.sketch.
         if (other := by_stem.setdefault(photo.stem.casefold(), photo)) != photo:
             raise SketchscapeError(

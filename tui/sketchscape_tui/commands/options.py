@@ -1,7 +1,8 @@
 """The options that several commands share."""
 
+import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from glob import glob
 from pathlib import Path
@@ -29,15 +30,11 @@ def path(text: str | Path) -> Path:
     return Path(text)
 
 
-def with_wildcards(paths: Iterable[Path]) -> list[Path]:
+def with_wildcards(names: Iterable[str | Path]) -> Iterator[str]:
     """Expand wildcards as Unix shells do, since those of Windows leave that to the program."""
-    if sys.platform != "win32":
-        return list(paths)
-    return [
-        Path(found)
-        for pattern in paths
-        for found in ([] if pattern.exists() else sorted(glob(str(pattern)))) or [pattern]
-    ]
+    for name in map(str, names):
+        is_pattern = sys.platform == "win32" and not os.path.exists(name)
+        yield from (is_pattern and sorted(glob(name))) or [name]
 
 
 def hand_down(context: typer.Context) -> None:

@@ -24,6 +24,7 @@ from sketchscape_tui.commands.options import (
     PicturesOption,
     check_one_format,
     path,
+    with_wildcards,
 )
 from sketchscape_tui.commands.queries import SearchTerms, names_a_sketch
 from sketchscape_tui.commands.rankings import Rankings, print_json, print_paths, print_pictures
@@ -117,17 +118,23 @@ def search(
         raise typer.BadParameter(str(error)) from None
     files = [argument for argument in arguments or () if names_a_sketch(argument)]
     words = [argument for argument in arguments or () if argument not in files]
-    sentences = [*([" ".join(words)] if words else []), *(about or ())]
     terms = SearchTerms(
-        files, sentences, layout, mix, without or (), like or (), unlike or (), filters
+        files=list(with_wildcards(files)),
+        sentences=[*([" ".join(words)] if words else []), *(about or ())],
+        layout=layout,
+        mix=mix,
+        without=without or (),
+        like=like or (),
+        unlike=unlike or (),
+        filters=filters,
     )
     if terms.is_empty:
         raise typer.BadParameter("give some words, a sketch file, --layout, --like or a filter")
     check_one_format(as_json, null)
-    if " / " in " ".join(words):
-        say("That is read as a sentence. For rows from top to bottom, put --layout before it.")
     if mix is not None and not (files or layout) and matcher not in (None, "proportions"):
         raise typer.BadParameter("a mix has no places, so only the proportions matcher takes it")
+    if " / " in " ".join(words):
+        say("That is read as a sentence. For rows from top to bottom, put --layout before it.")
     with Library(library) as photos:
         rank = partial(_rank, photos, terms.queries(photos.vocabulary), top, matcher)
         if photos.is_empty:
