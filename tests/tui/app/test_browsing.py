@@ -10,6 +10,8 @@ from textual import events
 
 from sketchscape import Sketch, parse_layout
 from sketchscape.sketching.brushes import Word
+from sketchscape_tui.terminal.capabilities import TerminalCapabilities
+from sketchscape_tui.terminal.settings import Pictures
 
 LAKE = parse_layout("sky / mountain / water")
 
@@ -317,3 +319,35 @@ async def test_the_basket_is_reviewed_collected_and_emptied(use, album, tmp_path
         assert user.app.screen is user.search
         assert not album.basket.photos()
         assert "✓" not in user.text
+
+
+@pytest.mark.parametrize(
+    ("size", "terminal"),
+    [
+        ((6, 4), TerminalCapabilities(pixels=Pictures.KITTY)),
+        ((30, 9), TerminalCapabilities(16, pixels=Pictures.SIXEL)),
+        ((80, 24), TerminalCapabilities(0, ascii_only=True)),
+    ],
+    ids=["tiny", "small", "ascii"],
+)
+async def test_every_view_works_in_a_poor_terminal(use, album, size, terminal):
+    async with use(album, size=size, terminal=terminal, sketch=LAKE) as user:
+        for keys in ("\tx+", "gz", " w", "RJ", "\x1ba", "v"):
+            await user.type(keys)
+            assert user.text.isascii() or not terminal.ascii_only
+        await user.type("\n")
+    assert user.app.return_value.paths == [photo.path for photo in album.basket]
+
+
+async def test_the_preview_gives_the_camera_place_and_rating(use, empty, tmp_path):
+    exif = Image.Exif()
+    exif.update({0x110: "X100V", 0x4746: 4})
+    exif.get_ifd(0x8769)[0x9003] = "2019:06:21 18:30:00"
+    exif.get_ifd(0x8825).update({1: "N", 2: (43.0, 19.0, 7.0), 3: "E", 4: (11.0, 19.0, 52.0)})
+    (folder := tmp_path / "photos").mkdir()
+    Image.new("RGB", (300, 200), "#c08040").save(folder / "campo.jpg", exif=exif)
+    empty.index(folder, jobs=1)
+    async with use(empty) as user:
+        await user.type("\t ")
+        for fact in ("21 June 2019, 18:30 (from EXIF)", "Siena", "★★★★ ", "X100V"):
+            assert fact in user.text

@@ -120,6 +120,8 @@ def test_the_colours_that_a_key_chose_are_remembered(start):
     with start("256") as session:
         session.wait_for("4 stupa")
         assert RGB not in session.output
+        session.send("\t")
+        session.wait_for("# tries truecolor")
         session.send("#")
         session.wait_for("Truecolor")
         session.send("q")

@@ -59,6 +59,12 @@ class Probe:
         """As far as is known now. It never waits."""
         return self.evidence.capabilities(self._overrides, self._remembered)
 
+    @property
+    def may_have_truecolor(self) -> bool:
+        """Whether it gets 256 colours only because nobody has said that it has more."""
+        chosen = self._overrides.colours or self._remembered.get(self.evidence.family)
+        return not chosen and not self._evidence.client and self.capabilities.colours == 256
+
     def ask(self) -> None:
         """Send the first questions, if their answers could change anything."""
         if self.capabilities.colours:

@@ -1,5 +1,6 @@
 """One photo, as large as the terminal allows."""
 
+import asyncio
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
@@ -85,6 +86,9 @@ class PreviewScreen(BaseScreen):
     async def _explain(self) -> None:
         """One photo at a time, until the selected one is explained."""
         while (wanted := self._to_explain()) and wanted != self._explained:
+            if self._grid.is_hurried:
+                await asyncio.sleep(0.05)
+                continue
             self._explained = wanted
             try:
                 why = await in_thread(partial(Why.of, *wanted))

@@ -79,7 +79,7 @@ class PreviewStage(SelectedPhoto):
 
     def words(self, entry: Entry, width: int) -> list[Line]:
         heading, *facts = super().words(entry, width)
-        if self.why:
+        if self.why and self.why.source.photo == entry.match.photo:
             return [heading, self.why.legend(self.terminal)]
         if self.box:  # as many rows as the facts, so that the picture stays put
             return [heading, [Segment(self.box_hint, self.theme.text)], *[[]] * (len(facts) - 1)]

@@ -4,6 +4,7 @@ from rich.segment import Segment
 from textual.geometry import Region
 
 from sketchscape_tui.app.keys.actions import Action
+from sketchscape_tui.app.keys.common import Anywhere
 from sketchscape_tui.app.result_list import Entry, ResultList
 from sketchscape_tui.app.widgets.photos import PhotoWidget, Source
 from sketchscape_tui.app.widgets.result_grid import ResultGrid
@@ -41,7 +42,9 @@ class SelectedPhoto(PhotoWidget):
             notes.append("original out of reach")
         date, *others = photo_facts(photo)
         match = [] if score is None else [f"{score:.0%} match"]
-        rows = flowed([date, *notes, *match, *others], width, _FACT_ROWS)
+        key, probe = self.app.keymap.main(Anywhere.colours), self.app.probe
+        tip = [f"{key} tries truecolor"] if key and probe and probe.may_have_truecolor else []
+        rows = flowed([date, *notes, *match, *others, *tip], width, _FACT_ROWS)
         rank = f"{entry.rank}  "
         path = shorten(short_path(photo.path), width - len(rank))
         heading = [Segment(rank, theme.accent), Segment(path, theme.strong)]
