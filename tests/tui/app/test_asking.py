@@ -135,7 +135,9 @@ async def test_each_part_of_the_query_shows_and_is_dropped_with_one_key(use, own
         await user.click("not red")
         await user.type("\t\b\b")
         assert user.query == Query(LAKE)
-        await user.type("\bU")
+        await user.type("\b")  # no line offers to drop the sketch now
+        assert user.query == Query(LAKE)
+        await user.type("\t1\tU")
         assert user.query == Query(LAKE)
 
 

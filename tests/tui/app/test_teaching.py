@@ -158,3 +158,12 @@ async def test_a_patch_is_kept_as_a_taught_brush(use, own_samples):
         assert user.sketch == parse_layout(". / ground", own_samples.vocabulary)
         assert "Sketch  ground" in user.text
         assert user.session.brushes.recent == []
+
+
+async def test_a_lesson_follows_a_rename_elsewhere(use, own_samples):
+    async with use() as user:
+        await user.type("\ttdune\nJJ]\n")
+        own_samples.rename_label("dune", "erg")
+        await user.until(lambda: "erg" in user.text)
+        await user.type("K]\n")
+    assert [summary.label.name for summary in own_samples.taught()] == ["erg"]

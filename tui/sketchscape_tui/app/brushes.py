@@ -1,6 +1,6 @@
 """Which brushes the palette holds: the library's labels, then recent words and patches."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 from sketchscape.errors import QueryError
 from sketchscape.sketching.brushes import (
@@ -16,6 +16,17 @@ from sketchscape.sketching.sketch import MAX_WORDS
 
 _MOST_RECENT = 9
 """More than so many words and patches stay only while they are painted."""
+
+
+def successor(brush: Brush, vocabulary: Vocabulary) -> Brush | None:
+    """What a brush has become in a library: renamed, removed or, if a word, refined by strokes."""
+    if not isinstance(brush, TaughtLabel | Word):
+        return brush
+    taught = [label for label in vocabulary if isinstance(label, TaughtLabel)]
+    namesake = next((label for label in taught if label.name == canonical_name(brush.name)), None)
+    if isinstance(brush, Word):
+        return namesake or brush
+    return next((label for label in taught if label.serial == brush.serial), namesake)
 
 
 class Brushes:
@@ -54,29 +65,17 @@ class Brushes:
 
     def follow_library(
         self, vocabulary: Vocabulary, kept_as: Mapping[Brush, Brush] | None = None
-    ) -> Callable[[Brush], Brush | None]:
-        """Follow the teaching, renaming and removal of labels. Gives what became of each brush.
+    ) -> None:
+        """Follow the teaching, renaming and removal of labels, and patches `kept_as` labels."""
 
-        A word becomes the taught label of its name, and a patch the one that it was `kept_as`.
-        """
-        self.vocabulary, kept = vocabulary, kept_as or {}
-        taught = [label for label in vocabulary if isinstance(label, TaughtLabel)]
-        by_serial = {label.serial: label for label in taught}
-        by_name = {label.name: label for label in taught}
+        def change(brush: Brush) -> Brush | None:
+            return (kept_as or {}).get(brush) or successor(brush, vocabulary)
 
-        def successor(brush: Brush) -> Brush | None:
-            if isinstance(brush, TaughtLabel):
-                return by_serial.get(brush.serial) or by_name.get(brush.name)
-            if isinstance(brush, Word):
-                return by_name.get(canonical_name(brush.name), brush)
-            return kept.get(brush, brush)
-
-        palette = self._editor.palette
-        if any(b not in palette for b in taught) or any(successor(b) != b for b in palette):
-            self.recent = [brush for brush in self.recent if successor(brush) == brush]
-            self._editor.replace_brushes(successor, vocabulary.including(*self.recent))
+        self.vocabulary, palette = vocabulary, self._editor.palette
+        if any(b not in palette for b in vocabulary) or any(change(b) != b for b in palette):
+            self.recent = [brush for brush in self.recent if change(brush) == brush]
+            self._editor.replace_brushes(change, vocabulary.including(*self.recent))
             self.follow_editor()
-        return successor
 
     def _painted(self) -> list[Brush]:
         regions = self._editor.preview.label_regions()

@@ -114,6 +114,7 @@ class AppContext(App[Pick], inherit_bindings=False):
                 self._pending_writes -= 1
                 if not self._pending_writes:
                     self._all_written.set()
+            self.redraw()
 
         self._pending_writes += 1
         self._all_written.clear()

@@ -8,7 +8,7 @@ from textual.dom import DOMNode
 from sketchscape import Library
 from sketchscape.labelling import words
 from sketchscape.results import Photo
-from sketchscape.sketching.brushes import Brush, Label, Vocabulary
+from sketchscape.sketching.brushes import Label, Vocabulary
 from sketchscape.sketching.drawing import Ink
 from sketchscape.sketching.editor import Editor
 from sketchscape.sketching.filters import Filters
@@ -16,7 +16,7 @@ from sketchscape.sketching.labels import BUILT_IN
 from sketchscape.sketching.mix import Mix
 from sketchscape.sketching.query import Example, Query
 from sketchscape.sketching.sketch import Sketch
-from sketchscape_tui.app.brushes import Brushes
+from sketchscape_tui.app.brushes import Brushes, successor
 from sketchscape_tui.app.result_list import ResultList
 from sketchscape_tui.app.workers.autosave import Autosave
 from sketchscape_tui.app.workers.indexer import Indexer
@@ -113,7 +113,8 @@ class Session:
 
     def save(self) -> None:
         """Keep the query and the recent words for next time. It can block."""
-        self.autosave.save(self.query, self.brushes.recent)
+        self.autosave.note(self.query, self.brushes.recent)
+        self.autosave.flush()
 
     def _receive(self, results: Results) -> None:
         before, self.results = self.results, results
@@ -123,22 +124,25 @@ class Session:
         else:
             self.result_list.restart(results.bursts)
         if results.vocabulary:
-            self._follow_labels(self.brushes.follow_library(results.vocabulary))
+            self._follow_labels(results.vocabulary)
         self.search()
         for listener in self.listeners:
             listener()
 
-    def _follow_labels(self, successor: Callable[[Brush], Brush | None]) -> None:
-        """Rename or drop the taught labels of the mix. The editor has seen to the sketch's."""
+    def _follow_labels(self, vocabulary: Vocabulary) -> None:
+        """Rename or drop taught labels, in the sketch and in the mix."""
+        self.brushes.follow_library(vocabulary)
         if mix := self._query.mix:
-            changed = ((successor(label), share) for label, share in mix.shares.items())
+            changed = ((successor(label, vocabulary), share) for label, share in mix.shares.items())
             shares = {label: share for label, share in changed if isinstance(label, Label)}
             self._query = replace(self._query, mix=Mix(shares) if shares else None)
 
 
 def _without(examples: Sequence[Example], photo: Photo) -> list[Example]:
-    return [example for example in examples if example != photo]
+    """By path, since a refresh can change a photo's details."""
+    return [e for e in examples if (e.path if isinstance(e, Photo) else e) != photo.path]
 
 
 def _toggled(examples: Sequence[Example], photo: Photo) -> list[Example]:
-    return _without(examples, photo) if photo in examples else [*examples, photo]
+    others = _without(examples, photo)
+    return others if len(others) < len(examples) else [*others, photo]

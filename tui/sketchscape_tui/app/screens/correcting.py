@@ -63,5 +63,4 @@ class CorrectingScreen(LessonScreen):
 
     def _show_corrected(self, strokes: Sketch, labels: Bytes) -> None:
         self.kept, self._map.labels = strokes.labels, labels
-        self.redraw()
         self.app.say("Corrected. Erase the strokes to take it back.")

@@ -30,6 +30,8 @@ class LibraryActions:
         session, filters = self._session, self._session.query.filters
         if filters.folder and not folder.is_relative_to(filters.folder):
             session.set_filters(replace(filters, folder=None))
+        if session.shows_samples:
+            session.change(replace(session.query, like=(), unlike=()))
         # Words that were turned on for the samples carry over to the user's own photos.
         with_words = session.shows_samples and session.has_words
         self._indexer.add(Job(session.libraries.own, folder, turns_words_on=with_words))

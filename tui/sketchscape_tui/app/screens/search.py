@@ -28,10 +28,8 @@ from sketchscape_tui.app.widgets.palette import Palette
 from sketchscape_tui.app.widgets.query_footer import QueryFooter
 from sketchscape_tui.app.widgets.search_layout import SearchLayout
 from sketchscape_tui.app.workers.indexer import Indexer, Job
+from sketchscape_tui.app.workers.searcher import FOLLOW_SECONDS
 from sketchscape_tui.app.workers.threads import in_thread, start
-
-_TICK = 0.5
-"""Seconds between looks at the library, and between saves of a changing sketch."""
 
 _WELCOME = """\
 Paint the photo you remember.
@@ -55,10 +53,8 @@ class SearchScreen(EditorScreen):
         self.session = session = Session(self, library, query)
         welcome = re.sub(r"{(.+?)}", lambda name: keymap.main(ACTIONS[name[1]]), _WELCOME)
         canvas = Canvas(session.editor, "Sketch", welcome=welcome)
-        invitation = (
-            f"{keymap.main(Searching.word) or 'The command palette'} makes a brush of any word"
-        )
-        super().__init__(canvas, Palette(canvas, invitation))
+        word_key = keymap.main(Searching.word) or "The command palette"
+        super().__init__(canvas, Palette(canvas, f"{word_key} makes a brush of any word"))
         self.searcher = session.searcher
         self.results = ResultsPane(session)
         self.footer = self._query_footer = QueryFooter(self.available_keys, session)
@@ -80,7 +76,7 @@ class SearchScreen(EditorScreen):
             self._library_actions.add_folder(self._folder)
         self.app.written.subscribe(self, lambda _: self.session.searcher.repeat(), immediate=True)
         self.call_after_refresh(self.session.search)
-        self.set_interval(_TICK, self._tick)
+        self.set_interval(FOLLOW_SECONDS, self._tick)
 
     def on_unmount(self) -> None:
         self.session.indexer.stop()
@@ -105,10 +101,9 @@ class SearchScreen(EditorScreen):
         else:
             yield from self.results.key_bindings()
             yield from self._filtering.key_bindings()
-            yield from self._query_footer.drop_bindings()
         yield from self.switch_binding(self.results)
         yield from self._typing.key_bindings()
-        yield Searching.drop_last.bind(self._query_footer.drop_last)
+        yield from self._query_footer.drop_bindings()
         yield Searching.colour.bind(partial(self.set_focus, self.palette))
         yield from file_bindings(self, self.session)
         yield from self._library_actions.key_bindings()
@@ -146,10 +141,8 @@ class SearchScreen(EditorScreen):
         session.searcher.follow_library()
         if session.indexer.progress:
             self._show_status()
-        query, recent = session.query, list(session.brushes.recent)
-        if session.autosave.is_behind(query, recent):
-            save = partial(session.autosave.save, query, recent)
-            start(self, partial(in_thread, save), "autosave")
+        if session.autosave.note(session.query, session.brushes.recent):
+            start(self, partial(in_thread, session.autosave.flush), "autosave")
 
     def _show_results(self) -> None:
         session = self.session

@@ -22,6 +22,7 @@ from sketchscape.sketching.query import Query
 from sketchscape.sketching.sketch import Sketch
 from sketchscape.storage.lessons import NO, YES
 from sketchscape.teaching.labels import new_label
+from sketchscape_tui.app.brushes import successor
 from sketchscape_tui.app.completion import complete_word
 from sketchscape_tui.app.keys.actions import Binding
 from sketchscape_tui.app.keys.asking import Reviewing, TaughtBrush, Teaching
@@ -31,7 +32,7 @@ from sketchscape_tui.app.screens.correcting import CorrectingScreen
 from sketchscape_tui.app.screens.lesson import LessonScreen
 from sketchscape_tui.app.session import Session
 from sketchscape_tui.app.widgets.result_grid import ResultGrid
-from sketchscape_tui.app.workers.searcher import Results, Searcher
+from sketchscape_tui.app.workers.searcher import FOLLOW_SECONDS, Results, Searcher
 from sketchscape_tui.app.workers.threads import in_thread
 from sketchscape_tui.render.cells import Line
 
@@ -93,6 +94,7 @@ class TeachingScreen(LessonScreen):
         self._library = library
         self._searcher = searcher
         self._label = label
+        self._is_taught = False
 
     @classmethod
     async def load(cls, library: Library, photo: Photo, label: Label) -> Self:
@@ -101,18 +103,15 @@ class TeachingScreen(LessonScreen):
         )
         strokes = Sketch(np.select(masks, [YES, NO], UNPAINTED), legend=_marks(label))
         screen = cls(library, photo, thumbnail, label, strokes)
-        screen.searcher = screen._searcher if label in vocabulary else None
+        screen._is_taught = label in vocabulary
         return screen
-
-    @property
-    def _is_taught(self) -> bool:
-        return self.searcher is not None
 
     def on_mount(self) -> None:
         learn = self.app.keymap.main(Teaching.learn)
         self.detections.notice = f"Paint over it, then press {learn}."
         if self._is_taught:
             self._search(self._label)
+        self.set_interval(FOLLOW_SECONDS, self._searcher.follow_library)
 
     def key_bindings(self) -> Iterator[Binding]:
         if self.pane is self.canvas:
@@ -142,20 +141,28 @@ class TeachingScreen(LessonScreen):
         super().redraw()
 
     def _search(self, label: Label) -> None:
+        """Show what a label finds, after it was taught or renamed."""
+        if label != self._label:
+            marks = _marks(label)
+            self.canvas.editor.replace_brushes(lambda mark: marks[mark.code], marks)
         self._label = self.detections.label = label
-        self.searcher = self._searcher
+        self._is_taught, self.searcher = True, self._searcher
         self.detections.forget_pictures()
         self._searcher.search(Query(mix=Mix({label: 1.0})))
         self._searcher.repeat()
 
     def _show_detections(self, results: Results) -> None:
-        result_list = self.detections.result_list
-        (result_list.update if self.pane is self.detections else result_list.restart)(
-            results.bursts
-        )
+        now = successor(self._label, results.vocabulary) if results.vocabulary else None
+        if isinstance(now, Label) and now != self._label:  # another program has renamed it
+            self._search(now)
+            return
+        if self.pane is self.detections:
+            self.detections.result_list.update(results.bursts)
+        else:
+            self.detections.result_list.restart(results.bursts)
         self.detections.show(results)
         self.detections.notice = results.error
-        self.call_next(self.redraw)
+        self.call_next(self.redraw)  # by when the searcher has settled
 
     async def _paint_on_selected(self) -> None:
         if (entry := self.detections.result_list.selected) and await self.may_leave():
@@ -164,11 +171,8 @@ class TeachingScreen(LessonScreen):
 
     async def _ask_new_name(self) -> None:
         async def accept(name: str) -> None:
-            old = self._label
-            new = await self.app.write(partial(self._library.rename_label, old.name, name))
-            marks = _marks(new)
-            self.canvas.editor.replace_brushes(lambda mark: marks[mark.code], marks)
-            self._search(new)
+            rename = partial(self._library.rename_label, self._label.name, name)
+            self._search(await self.app.write(rename))
 
         await self.ask("Rename it to", "Saved sketch files keep the old name.", accept)
 

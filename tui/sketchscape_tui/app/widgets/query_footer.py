@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import zip_longest
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 
 from sketchscape.sketching.query import Query
-from sketchscape_tui.app.keys.actions import Binding
+from sketchscape_tui.app.keys.actions import Action, Binding
 from sketchscape_tui.app.keys.asking import Dropping, Searching
 from sketchscape_tui.app.query_parts import Part, parts_of
 from sketchscape_tui.app.session import Session
 from sketchscape_tui.app.widgets.footer import Footer
 from sketchscape_tui.render.cells import Line
 from sketchscape_tui.render.text import printable
+
+_MARGIN = 2
 
 
 class QueryFooter(Footer):
@@ -25,38 +26,38 @@ class QueryFooter(Footer):
         self._session = session
         self._shown: list[tuple[Part, int]] = []  # with the width of each
 
-    def drop_bindings(self) -> Iterator[Binding]:
-        """A digit for each part. They are for the results: on the canvas, digits are brushes."""
-        for action, part in zip(Dropping.actions, parts_of(self._session.query), strict=False):
-            yield action.bind(partial(self._session.change, part.rest))
+    def _parts(self) -> list[Part]:
+        """None while the canvas shows the whole query."""
+        query = self._session.query
+        is_on_canvas = not self._session.is_browsing and query == Query(query.sketch)
+        return [] if is_on_canvas else list(parts_of(query))
 
-    def drop_last(self) -> None:
-        if parts := list(parts_of(self._session.query)):
-            self._session.change(parts[-1].rest)
+    def drop_bindings(self) -> Iterator[Binding]:
+        drops = [partial(self._session.change, part.rest) for part in self._parts()]
+        if self._session.is_browsing:  # on the canvas, digits are brushes
+            yield from map(Action.bind, Dropping.actions, drops)
+        if drops:
+            yield Searching.drop_last.bind(drops[-1])
+
+    def _keys(self, count: int) -> list[str]:
+        """The key to show with each of so many parts, if it has one."""
+        keymap = self.app.keymap
+        keys = [keymap.main(action) for action in Dropping.actions if self._session.is_browsing]
+        keys = (keys + [""] * count)[:count]
+        return [*keys[:-1], keys[-1] or keymap.main(Searching.drop_last)]
 
     def draw(self, width: int, height: int) -> list[Line]:
-        query, self._shown = self._session.query, []
-        is_on_canvas = not self._session.is_browsing and query == Query(query.sketch)
-        if is_on_canvas or not (parts := list(parts_of(query))):
+        self._shown = []
+        if not (parts := self._parts()):
             return super().draw(width, height)
-        keymap, theme = self.app.keymap, self.theme
-        keys = [""] * (len(parts) - 1) + [keymap.main(Searching.drop_last)]
-        if self._session.is_browsing:
-            keys = [keymap.main(action) for action in Dropping.actions[: len(parts)]]
-        tails = [
-            f" {key}\N{MULTIPLICATION SIGN} " for _, key in zip_longest(parts, keys, fillvalue="")
-        ]
-        room = width - sum(2 + cell_len(tail) for tail in tails)
+        tails = [f" {key}\N{MULTIPLICATION SIGN} " for key in self._keys(len(parts))]
+        room = width - sum(_MARGIN + cell_len(tail) for tail in tails)
+        texts, theme = _fitted([part.text for part in parts], room), self.theme
         line: Line = []
-        for part, text, tail in zip(
-            parts, _fitted([p.text for p in parts], room), tails, strict=True
-        ):
-            line += [
-                Segment(" ", theme.text),
-                Segment(f" {text}", theme.chip),
-                Segment(tail, theme.chip_key),
-            ]
-            self._shown.append((part, 2 + cell_len(text + tail)))
+        for part, text, tail in zip(parts, texts, tails, strict=True):
+            line.append(Segment(" ", theme.text))
+            line += [Segment(f" {text}", theme.chip), Segment(tail, theme.chip_key)]
+            self._shown.append((part, _MARGIN + cell_len(text + tail)))
         return [line, *super().draw(width, height - 1)]
 
     def click_at(self, x: int, y: int) -> None:

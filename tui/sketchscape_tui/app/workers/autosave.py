@@ -25,26 +25,21 @@ class Autosave:
             self.words = [
                 Word(text, glyph=key if key in set(GLYPHS) else "") for key, _, text in lines
             ]
+        self._written = (self.query, self.words)
 
-    def is_behind(self, query: Query, brushes: Sequence[Brush]) -> bool:
-        return _saved_part(query) != self.query or _words(brushes) != self.words
+    def note(self, query: Query, brushes: Sequence[Brush]) -> bool:
+        """Take note of what is to be kept, and say whether `flush` has anything to do."""
+        self.query = Query(query.sketch, query.about, query.without)
+        self.words = [brush for brush in brushes if isinstance(brush, Word)]
+        return self._written != (self.query, self.words)
 
-    def save(self, query: Query, brushes: Sequence[Brush]) -> None:
+    def flush(self) -> None:
         """Write whichever has changed. It can block, and any thread may call it."""
-        query, words = _saved_part(query), _words(brushes)
         with self._writing, suppress(SketchscapeError, OSError):
-            if query != self.query:
-                self.query = query
+            (old_query, old_words), self._written = self._written, (self.query, self.words)
+            query, words = self._written
+            if query != old_query:
                 self._library.keep_last_query(query)
-            if words != self.words:
-                self.words = words
+            if words != old_words:
                 self._words_path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 write_text(self._words_path, "".join(f"{w.glyph} {w.name}\n" for w in words))
-
-
-def _saved_part(query: Query) -> Query:
-    return Query(query.sketch, query.about, query.without)
-
-
-def _words(brushes: Sequence[Brush]) -> list[Brush]:
-    return [brush for brush in brushes if isinstance(brush, Word)]

@@ -20,6 +20,9 @@ from sketchscape.sketching.query import Query
 from sketchscape_tui.app.query_words import without_words
 from sketchscape_tui.app.workers.threads import in_thread, start
 
+FOLLOW_SECONDS = 0.5
+"""How often a screen should call `follow_library`."""
+
 _FIRST_BURSTS = 30
 _PAUSE = 0.05
 """Seconds without a change before searching: longer than the gap in a held key's repeats."""
@@ -128,7 +131,9 @@ class Searcher:
             assert self._query is not None
             request, began = self._requests, time.monotonic()
             pin = self.pin() if self._query == self._answered else None
-            results = await in_thread(partial(self._answer, self._query, self._wanted, pin))
+            results = await in_thread(
+                partial(self._answer, self._query, self._wanted, pin, request)
+            )
             rest = _REST * (time.monotonic() - began)
             self._patience = min(_LEAST_PATIENCE + rest, _MOST_PATIENCE)
             self._rest_until = time.monotonic() + min(rest, _MOST_REST)
@@ -155,35 +160,22 @@ class Searcher:
             return self._seen != (library, library.revision)
         return False
 
-    def _answer(self, query: Query, wanted: int, pin: Pin | None) -> Results:
+    def _answer(self, query: Query, wanted: int, pin: Pin | None, request: int) -> Results:
         results = Results(query)
         try:
-            library = self._library()
-            if self._seen != (now := (library, library.revision)):
-                self._seen, self._counts = now, {}
-                self._words_progress = library.words_progress()
-            vocabulary = library.vocabulary
-            results = Results(
-                query,
-                library,
-                vocabulary,
-                passing=self._count(library, query.filters),
-                total=self._count(library, Filters()),
-                words_progress=self._words_progress,
-            )
+            results = self._survey(query)
+            library, vocabulary = results.library, results.vocabulary
+            assert library is not None and vocabulary is not None
             query = _known_part(query, vocabulary)
             try:
-                bursts, is_complete = _rank(library, query, wanted)
+                bursts, is_complete = self._rank(library, query, wanted, request)
             except (WordsOffError, words.ModelError):
                 if vocabulary.takes_words and words.is_installed():
                     raise  # the model is damaged
-                results, query = (
-                    replace(results, lacks_words=True),
-                    without_words(query, vocabulary),
-                )
-                bursts, is_complete = (
-                    ([], True) if query.is_blank else _rank(library, query, wanted)
-                )
+                results = replace(results, lacks_words=True)
+                if (query := without_words(query, vocabulary)).is_blank:
+                    return results
+                bursts, is_complete = self._rank(library, query, wanted, request)
             if pin:
                 _insert(pin, bursts, library)
             results = replace(results, bursts=bursts, is_complete=is_complete)
@@ -191,6 +183,33 @@ class Searcher:
         except SketchscapeError as error:
             return replace(results, error=str(error))
         return results
+
+    def _survey(self, query: Query) -> Results:
+        """All but the ranking."""
+        library = self._library()
+        if self._seen != (now := (library, library.revision)):
+            self._seen, self._counts = now, {}
+            self._words_progress = library.words_progress()
+        return Results(
+            query,
+            library,
+            library.vocabulary,
+            passing=self._count(library, query.filters),
+            total=self._count(library, Filters()),
+            words_progress=self._words_progress,
+        )
+
+    def _rank(
+        self, library: Library, query: Query, wanted: int, request: int
+    ) -> tuple[list[list[Match]], bool]:
+        """At least that many bursts, unless a newer request waits, and whether that is all."""
+        top = 2 * wanted
+        while True:
+            matches = library.search(query, top)
+            bursts = library.fold(matches)
+            if len(matches) < top or len(bursts) >= wanted or request != self._requests:
+                return bursts, len(matches) < top
+            top *= 4
 
     def _count(self, library: Library, filters: Filters) -> int:
         """Counting takes too long to do at every stroke."""
@@ -206,17 +225,6 @@ def _known_part(query: Query, vocabulary: Vocabulary) -> Query:
         return None if isinstance(brush, Label) and brush not in vocabulary else brush
 
     return replace(query, sketch=query.sketch.repainted(known, vocabulary))
-
-
-def _rank(library: Library, query: Query, wanted: int) -> tuple[list[list[Match]], bool]:
-    """At least that many bursts, however long they are, and whether there are no more."""
-    top = 2 * wanted
-    while True:
-        matches = library.search(query, top)
-        bursts = library.fold(matches)
-        if len(matches) < top or len(bursts) >= wanted:
-            return bursts, len(matches) < top
-        top *= 4
 
 
 def _insert(pin: Pin, bursts: list[list[Match]], library: Library) -> None:
