@@ -13,7 +13,7 @@ async def test_a_brush_is_taught_refined_used_renamed_and_removed(use, own_sampl
         (taught,) = own_samples.taught()
         assert own_samples.strokes(taught.label, photo)[0][48:].all()
         assert own_samples.found(taught.label, photo)[48:].mean() > 0.5
-        assert "its key in the palette is 1" in user.text
+        assert "its palette key is 1" in user.text
 
         other = user.app.screen.detections.result_list.entries[3].match.photo
         await user.type("\tjl\n")

@@ -43,7 +43,7 @@ async def test_the_first_word_offers_the_download_and_works_once_it_can(use, alb
         assert "Download the words model, 1.5 GB?" in user.text
         user.send("y\n]Wcat\n[")
         await user.until(
-            lambda: "downloading words ━━━━──── 50%" in user.text and "cat" in user.text
+            lambda: "downloading words 50% ━━━━────" in user.text and "cat" in user.text
         )
         await user.until(lambda: "as soon as" in user.text)
         assert user.paths == []

@@ -91,13 +91,13 @@ class LibraryActions:
         assert results is not None
         count = counted(results.total, "sample photo" if self._session.shows_samples else "photo")
         if results.passing != results.total:
-            count = f"{results.passing:,} of {count}"
+            return f"{results.passing:,} of {count}"
         done, total = results.words_progress or (0, 0)
         if results.lacks_words:
             return f"{count} · words are off"
         if done < total:
             return f"{count} · words in {done * 100 // total}%"
-        if self._session.shows_samples and results.passing == results.total:
+        if self._session.shows_samples and not self._session.is_browsing:
             return f"{count} · {keymap.main(Searching.add_folder)} adds your folder"
         return count
 

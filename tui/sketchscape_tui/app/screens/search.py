@@ -132,7 +132,7 @@ class SearchScreen(EditorScreen):
     def on_indexer_finished(self, finished: Indexer.Finished) -> None:
         self._library_actions.report(finished)
         if finished.job.is_automatic:
-            self._show_status()  # and the next tick searches again, if anything has changed
+            self.redraw()  # and the next tick searches again, if anything has changed
         else:
             self.session.searcher.repeat()
 
@@ -140,7 +140,7 @@ class SearchScreen(EditorScreen):
         session = self.session
         session.searcher.follow_library()
         if session.indexer.progress:
-            self._show_status()
+            self.redraw()
         if session.autosave.note(session.query, session.brushes.recent):
             start(self, partial(in_thread, session.autosave.flush), "autosave")
 
@@ -148,12 +148,12 @@ class SearchScreen(EditorScreen):
         session = self.session
         assert session.results is not None
         self.results.show(session.results)
-        self._show_status()
+        self.redraw()
         if self._needs_refresh:  # only now, so that it cannot delay the first results
             self._needs_refresh = False
             refresh = Job(session.library, is_automatic=True)
             self.call_after_refresh(session.indexer.add, refresh)
 
-    def _show_status(self) -> None:
+    def redraw(self) -> None:
         self.results.status, self.results.notice = self._library_actions.status_and_notice()
-        self.redraw()
+        super().redraw()

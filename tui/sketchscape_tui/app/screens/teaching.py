@@ -136,7 +136,7 @@ class TeachingScreen(LessonScreen):
         self.app.write_later(teach, show)
 
     def redraw(self) -> None:
-        key = f"its key in the palette is {self._label.glyph}" if self._is_taught else ""
+        key = f"its palette key is {self._label.glyph}" if self._is_taught else ""
         self.detections.status = key if self.is_settled else "learning…"
         super().redraw()
 

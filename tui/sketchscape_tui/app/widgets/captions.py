@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 from textual.strip import Strip
@@ -11,11 +11,12 @@ from textual.strip import Strip
 from sketchscape.grids import Mask
 from sketchscape.sketching.labels import BUILT_IN
 from sketchscape.sketching.sketch import Sketch
+from sketchscape_tui.app.widgets.lines import clipped
 from sketchscape_tui.render.cells import Line
 from sketchscape_tui.render.sketches import Viewport
 from sketchscape_tui.render.text import printable
 
-_LEAST_ROOM = 10
+_LEAST_ROOM = 14
 """A name may be so wide even on a narrower region."""
 
 
@@ -46,10 +47,10 @@ def place_captions(sketch: Sketch, view: Viewport) -> list[Caption]:
     for brush in sketch.legend:
         if brush in BUILT_IN:
             continue
+        name = printable(brush.name)
         for y, left, length in _runs(shown == brush.code):
-            text = _fitted(
-                f" {printable(brush.name)} ", min(max(length, _LEAST_ROOM), view.columns)
-            )
+            room = min(max(length, _LEAST_ROOM), view.columns)
+            text = f" {name} " if cell_len(name) + 2 <= room else clipped(name, room)
             width = cell_len(text)
             x = min(max(0, left + (length - width) // 2), view.columns - width)
             if not any(c.y == y and c.x < x + width and x < c.columns.stop for c in captions):
@@ -59,22 +60,15 @@ def place_captions(sketch: Sketch, view: Viewport) -> list[Caption]:
 
 
 def _runs(region: Mask) -> list[tuple[int, int, int]]:
-    """The (y, x, length) of each horizontal run: the longest first, and then the most central."""
+    """The (y, x, length) of each horizontal run: the long ones first, the most central of those."""
     steps = np.diff(region.astype(np.int8), axis=1, prepend=0, append=0)
     (rows, starts), (_, ends) = np.nonzero(steps > 0), np.nonzero(steps < 0)
     if not len(rows):
         return []
-    # A row above the middle, since the cursor is often left in the middle of what it painted.
-    order = np.lexsort((np.abs(rows - (rows.mean() - 0.75)), starts - ends))
-    return list(
-        zip(*(values[order].tolist() for values in (rows, starts, ends - starts)), strict=True)
-    )
-
-
-def _fitted(text: str, room: int) -> str:
-    if cell_len(text) > room:
-        text = text.strip()
-    return text if cell_len(text) <= room else set_cell_size(text, room - 1) + "…"
+    lengths = ends - starts
+    # Above the middle, since the cursor is often left in the middle of what it painted.
+    order = np.lexsort((np.abs(rows - (rows.mean() - 1)), 2 * lengths < lengths.max()))
+    return [(int(rows[at]), int(starts[at]), int(lengths[at])) for at in order]
 
 
 def _spliced(line: Line, columns: range, middle: Line) -> Line:

@@ -1,6 +1,7 @@
 """The footer: the keys that matter now, as many as fit."""
 
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from rich.segment import Segment
@@ -33,8 +34,12 @@ class Footer(LineWidget):
         self._rows: list[list[_Entry]] = []
 
     def draw(self, width: int, height: int) -> list[Line]:
+        return self.key_lines([width] * height)
+
+    def key_lines(self, widths: Sequence[int]) -> list[Line]:
+        """A line of keys for each width. Those of least priority are left out."""
         entries, theme = self._entries(), self.theme
-        while len(rows := _wrap(entries, width)) > height:
+        while (rows := _wrapped(entries, widths)) is None:
             entries.remove(min(reversed(entries), key=lambda entry: entry.priority))
         self._rows = rows
         return [
@@ -56,12 +61,9 @@ class Footer(LineWidget):
         entries = {"": _Entry(8, arrows, "move", None)} if arrows else {}
         for binding in bindings:
             hint, key = binding.action.hint, keymap.main(binding.action)
-            if (
-                hint and key and key not in entries
-            ):  # the first binding of a key is the one that runs
-                entries[key] = _Entry(
-                    hint.priority, key, binding.label or hint.label, binding.action
-                )
+            if hint and key:  # of two bindings of a key, the first is the one that runs
+                label = binding.label or hint.label
+                entries.setdefault(key, _Entry(hint.priority, key, label, binding.action))
         return list(entries.values())
 
     def on_click(self, event: events.Click) -> None:
@@ -74,13 +76,13 @@ class Footer(LineWidget):
             x -= entry.width
 
 
-def _wrap(entries: list[_Entry], width: int) -> list[list[_Entry]]:
+def _wrapped(entries: list[_Entry], widths: Sequence[int]) -> list[list[_Entry]] | None:
+    """Fill rows of those widths in turn. None if some entries are left over."""
+    waiting = deque(entries)
     rows: list[list[_Entry]] = []
-    room = 0
-    for entry in entries:
-        if entry.width > room:
-            rows.append([])
-            room = width + 1
-        rows[-1].append(entry)
-        room -= entry.width
-    return rows
+    for room in widths:
+        rows.append([])
+        while waiting and waiting[0].width <= room + 1:  # the last space may be cut off
+            room -= waiting[0].width
+            rows[-1].append(waiting.popleft())
+    return None if waiting else rows

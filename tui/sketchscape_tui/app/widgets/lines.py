@@ -7,6 +7,7 @@ these widgets draw their own frames, and dirty only the parts of each row that c
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
 
+from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.text import Text
 from textual import getters
@@ -154,3 +155,12 @@ def _changed_spans(old: Strip, new: Strip) -> list[list[int]]:
                 spans.append([left, right])
         left = right
     return spans
+
+
+def clipped(text: str, width: int) -> str:
+    """Cut the end off a text that is too wide.
+
+    >>> clipped("lighthouse", 6)
+    'light…'
+    """
+    return text if cell_len(text) <= width else set_cell_size(text, max(0, width - 1)) + "…"

@@ -8,7 +8,7 @@ from rich.segment import Segment
 from textual import events
 
 from sketchscape.grids import UNPAINTED
-from sketchscape.sketching.brushes import Brush
+from sketchscape.sketching.brushes import GLYPHS, Brush
 from sketchscape.sketching.colours import COLOURS
 from sketchscape.sketching.drawing import Ink
 from sketchscape.sketching.labels import BUILT_IN
@@ -17,17 +17,17 @@ from sketchscape_tui.app.keys.asking import Colouring
 from sketchscape_tui.app.keys.keymap import ERASER
 from sketchscape_tui.app.theme import swatch
 from sketchscape_tui.app.widgets.canvas import Canvas
-from sketchscape_tui.app.widgets.lines import LineWidget
+from sketchscape_tui.app.widgets.lines import LineWidget, clipped
 from sketchscape_tui.render.cells import Line
 from sketchscape_tui.render.sketches import PAPER
-from sketchscape_tui.render.text import printable, shorten
+from sketchscape_tui.render.text import printable
 
 # From the top of a landscape to the bottom, then what stands in it.
 _ORDER = {BUILT_IN.by_glyph[glyph]: at for at, glyph in enumerate("sucmrnwaoftgdxbpevz")}
 _ERASER = Brush("eraser", glyph=ERASER, colour=PAPER)
 _NO_COLOUR = Brush("no colour", glyph=ERASER, colour=PAPER)
 _KEY_WIDTH = 3
-_NAME_WIDTHS = (24, 16, 12, 9, 7, 5)
+_NAME_WIDTHS = (24, 16, 12, 9, 7, 5, 4)
 """The lengths that the user's own brushes' names are cut to, as they get more crowded."""
 
 
@@ -61,29 +61,27 @@ class Palette(LineWidget, can_focus=True):
         return [*sorted(brushes, key=lambda brush: _ORDER.get(brush, 0)), _ERASER]
 
     def draw(self, width: int, height: int) -> list[Line]:
-        editor, note = self._canvas.editor, ""
+        editor = self._canvas.editor
         if self.is_focused:
             self._rows = _table([*COLOURS, _NO_COLOUR], width)
-            current = editor.ink.colour
-            note = " A letter colours the brush. Its capital paints the colour alone."
-        else:
-            self._rows = _table(in_table := self._in_table(), width)
-            current = editor.ink.label if editor.brush or editor.ink == Ink() else -1
-            own = [brush for brush in editor.palette.brushes if brush not in in_table]
-            if own:
-                room = max(1, height - len(self._rows))
-                self._rows += (rows := _flowed(own, editor.brush, width, room))
-                if hidden := len(own) - sum(map(len, rows)):
-                    note = f"+{hidden}"
-            elif self._invitation:
-                note = f" {self._invitation}"
-        lines = [self._line(row, current) for row in self._rows]
-        if not note.startswith("+"):
-            lines.append([])
-        lines[-1].append(Segment(note, self.theme.muted))
+            advice = " A letter colours the brush. Its capital paints the colour alone."
+            return [*self._lines_for(editor.ink.colour), [Segment(advice, self.theme.muted)]]
+        self._rows = _table(in_table := self._in_table(), width)
+        own = [brush for brush in editor.palette.brushes if brush not in in_table]
+        own_rows = _own_rows(own, editor.brush, width, max(1, height - len(self._rows)))
+        self._rows += own_rows
+        is_colour_alone = editor.brush is None and editor.ink != Ink()
+        lines = self._lines_for(None if is_colour_alone else editor.ink.label)
+        if not own:
+            lines.append([Segment(f" {self._invitation}", self.theme.muted)])
+        elif hidden := len(own) - sum(map(len, own_rows)):
+            lines[-1].append(Segment(f"+{hidden}", self.theme.muted))
         return lines
 
-    def _line(self, row: Sequence[_Entry], current: int) -> Line:
+    def _lines_for(self, current: int | None) -> list[Line]:
+        return [self._line(row, current) for row in self._rows]
+
+    def _line(self, row: Sequence[_Entry], current: int | None) -> Line:
         theme = self.theme
         return [
             segment
@@ -121,7 +119,7 @@ class Palette(LineWidget, can_focus=True):
 
 
 def _name(brush: Brush, most: int) -> str:
-    return shorten(printable(brush.name), most)
+    return clipped(printable(brush.name), most)
 
 
 def _table(brushes: Sequence[Brush], width: int) -> list[list[_Entry]]:
@@ -142,22 +140,31 @@ def _table(brushes: Sequence[Brush], width: int) -> list[list[_Entry]]:
     ]
 
 
-def _flowed(
-    brushes: Sequence[Brush], current: Brush | None, width: int, most_rows: int
-) -> list[list[_Entry]]:
-    """Wrap brushes like text. If some must be left out, the rows with the current one are kept."""
+def _flowed(brushes: Sequence[Brush], width: int, most_rows: int) -> list[list[_Entry]] | None:
+    """Wrap brushes like text, with the longest names that fit. None if even the shortest do not."""
     for most in _NAME_WIDTHS:
         rows: list[list[_Entry]] = []
         room = 0
         for brush in brushes:
-            name = f"{' ' * (most > _NAME_WIDTHS[-1])}{_name(brush, most)} "
+            name = f"{' ' * (most > _NAME_WIDTHS[-2])}{_name(brush, most)} "
             entry = _Entry(brush, name, _KEY_WIDTH + cell_len(name))
             if entry.width > room:
                 rows.append([])
-                room = width - len("+99")
+                room = width
             rows[-1].append(entry)
             room -= entry.width
         if len(rows) <= most_rows:
             return rows
-    at = next((y for y, row in enumerate(rows) if any(e.brush == current for e in row)), 0)
-    return rows[max(0, at + 1 - most_rows) :][:most_rows]
+    return None
+
+
+def _own_rows(
+    brushes: Sequence[Brush], current: Brush | None, width: int, most_rows: int
+) -> list[list[_Entry]]:
+    """If some must be left out, it is those farthest from the current one."""
+    shown = sorted(brushes, key=lambda brush: (GLYPHS + brush.glyph).index(brush.glyph))
+    while (rows := _flowed(shown, width, most_rows)) is None:
+        if len(shown) == len(brushes):
+            width -= len("+99")
+        shown.pop(0 if current in shown[len(shown) // 2 :] else -1)
+    return rows

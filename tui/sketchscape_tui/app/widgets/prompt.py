@@ -42,7 +42,7 @@ class Prompt(Widget):
         Horizontal {{ height: 1; }}
         #question {{ color: $accent; text-style: bold; margin-right: 1; max-width: 75%; }}
         #hint {{ color: $text-muted; width: 1fr; min-height: 1; }}
-        #hint.error {{ color: {ERROR}; text-style: bold; }}
+        #hint.refused {{ color: {ERROR}; text-style: bold; }}
         Input {{ width: 1fr; }}
     }}
     """
@@ -118,4 +118,4 @@ class Prompt(Widget):
     def _show(self, text: str, is_error: bool) -> None:
         if text != self._note.content:
             self._note.update(text)
-            self._note.set_class(is_error, "error")
+            self._note.set_class(is_error, "refused")  # Label's own "error" is red on red

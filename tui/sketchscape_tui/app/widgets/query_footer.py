@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from rich.cells import cell_len, set_cell_size
+from rich.cells import cell_len
 from rich.segment import Segment
 
 from sketchscape.sketching.query import Query
@@ -12,6 +12,7 @@ from sketchscape_tui.app.keys.asking import Dropping, Searching
 from sketchscape_tui.app.query_parts import Part, parts_of
 from sketchscape_tui.app.session import Session
 from sketchscape_tui.app.widgets.footer import Footer
+from sketchscape_tui.app.widgets.lines import clipped
 from sketchscape_tui.render.cells import Line
 from sketchscape_tui.render.text import printable
 
@@ -58,16 +59,18 @@ class QueryFooter(Footer):
             line.append(Segment(" ", theme.text))
             line += [Segment(f" {text}", theme.chip), Segment(tail, theme.chip_key)]
             self._shown.append((part, _MARGIN + cell_len(text + tail)))
-        return [line, *super().draw(width, height - 1)]
+        spare = width - sum(wide for _, wide in self._shown) - _MARGIN
+        first, *others = self.key_lines([spare, *[width] * (height - 1)])
+        return [[*line, Segment(" " * _MARGIN, theme.text), *first], *others]
 
     def click_at(self, x: int, y: int) -> None:
-        if y or not self._shown:
-            super().click_at(x, y - bool(self._shown))
-            return
-        for part, width in self._shown:
-            if 0 < x < width:
-                self._session.change(part.rest)
-            x -= width
+        if self._shown and not y:
+            for part, width in self._shown:
+                if 0 < x < width:
+                    self._session.change(part.rest)
+                x -= width
+            x -= _MARGIN
+        super().click_at(x, y)
 
 
 def _fitted(texts: list[str], room: int) -> list[str]:
@@ -80,4 +83,4 @@ def _fitted(texts: list[str], room: int) -> list[str]:
     widths = [cell_len(text) for text in texts]
     fitting = (most for most in range(room, 1, -1) if sum(min(w, most) for w in widths) <= room)
     most = next(fitting, 1)
-    return [t if cell_len(t) <= most else set_cell_size(t, most - 1) + "…" for t in texts]
+    return [clipped(text, most) for text in texts]

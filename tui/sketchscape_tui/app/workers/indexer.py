@@ -103,7 +103,7 @@ class Indexer:
             count = f"{at.done:,} of {at.total:,}"
             if at.stage in _COUNTED_IN_BYTES:
                 count = f"{at.done / at.total:.0%}"
-            self.progress = f"{_STAGES[at.stage]} {bar} {count}"
+            self.progress = f"{_STAGES[at.stage]} {count} {bar}"
         elif not job.is_automatic:
             found = f"looking for photos: {at.done:,} so far"
             self.progress = "waiting for another index run" if at.stage == "waiting" else found

@@ -163,9 +163,9 @@ class Searcher:
     def _answer(self, query: Query, wanted: int, pin: Pin | None, request: int) -> Results:
         results = Results(query)
         try:
-            results = self._survey(query)
-            library, vocabulary = results.library, results.vocabulary
-            assert library is not None and vocabulary is not None
+            library = self._library()
+            vocabulary = library.vocabulary
+            results = self._survey(query, library, vocabulary)
             query = _known_part(query, vocabulary)
             try:
                 bursts, is_complete = self._rank(library, query, wanted, request)
@@ -184,16 +184,15 @@ class Searcher:
             return replace(results, error=str(error))
         return results
 
-    def _survey(self, query: Query) -> Results:
+    def _survey(self, query: Query, library: Library, vocabulary: Vocabulary) -> Results:
         """All but the ranking."""
-        library = self._library()
         if self._seen != (now := (library, library.revision)):
             self._seen, self._counts = now, {}
             self._words_progress = library.words_progress()
         return Results(
             query,
             library,
-            library.vocabulary,
+            vocabulary,
             passing=self._count(library, query.filters),
             total=self._count(library, Filters()),
             words_progress=self._words_progress,
