@@ -6,19 +6,10 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from sketchscape.search.tolerant.tuning import TUNING_FILE, Tuning
+from sketchscape.search.tolerant.tuning import TUNING_FILE
 from training.matcher import practice
-from training.matcher.fit import Matcher, Trial, fit, recall
-
-
-def save(tuning: Tuning, path: Path) -> None:
-    tensors: dict[str, torch.Tensor] = {}
-    for name, value in vars(tuning).items():
-        if isinstance(value, list):
-            tensors |= {f"{name}.{index}": layer for index, layer in enumerate(value)}
-        else:
-            tensors[name] = value
-    np.savez(path, **{name: tensor.detach().numpy() for name, tensor in tensors.items()})
+from training.matcher.descent import print_recall, save
+from training.matcher.fit import Matcher, Trial, fit, ranks
 
 
 def main() -> None:
@@ -36,21 +27,11 @@ def main() -> None:
     held_out = practice.load_galleries(options.data, options.work, held_out=True)
     matcher = Matcher()
     trial = Trial(matcher.tuning(), galleries)
-    losses = []
-    for loss in fit(
-        matcher, trial, practice.exercises(galleries, np.random.default_rng(0)), options.steps
-    ):
-        losses.append(loss)
-        if len(losses) % 500 == 0:
-            print(f"step {len(losses)}: loss {np.mean(losses[-500:]):.3f}", flush=True)
-
+    fit(matcher, trial, practice.exercises(galleries, np.random.default_rng(0)), options.steps)
     tuning = matcher.tuning()
-    save(tuning, options.out)
-    print("held out    top 1  top 5 top 20   first pass: top 1 and 20")
-    for style, shares in recall(
-        tuning, Trial(tuning, held_out), practice.tests(held_out, np.random.default_rng(1))
-    ).items():
-        print(f"{style:<10}", *(f"{share:6.1%}" for share in shares))
+    save(vars(tuning), options.out)
+    tests = practice.tests(held_out, np.random.default_rng(1))
+    print_recall(ranks(tuning, Trial(tuning, held_out), tests))
 
 
 if __name__ == "__main__":

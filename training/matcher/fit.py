@@ -1,6 +1,5 @@
 """Gradient descent on the matcher's own code, so that each sketch picks out its photo."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
@@ -10,37 +9,35 @@ from torch import Tensor, nn
 
 from sketchscape.grids import BLOCKS, PATCHES
 from sketchscape.search.tolerant import evidence
-from sketchscape.search.tolerant.alignment import SHIFTS, ZOOMS, Alignment
+from sketchscape.search.tolerant.alignment import Alignment
 from sketchscape.search.tolerant.emphasis import (
     colour_emphasis,
     emphasis,
     gaussian_blur,
+    shares_of,
     surroundings,
 )
 from sketchscape.search.tolerant.extents import GAPS
 from sketchscape.search.tolerant.tuning import Tuning
 from sketchscape.sketching.colours import NAMED_COLOURS
 from sketchscape.sketching.labels import BUILT_IN, LABELS, MEMBERSHIP
+from training.matcher.descent import (
+    descend,
+    placement_costs,
+    random_layers,
+    random_rivals,
+    surprise,
+)
 from training.matcher.practice import Exercise, Gallery
 
 HIDDEN = 64
 KINDS = 6
 EXTENT_CUES = 11
 BATCH = 12
-STRATA = torch.cat([torch.arange(16), torch.logspace(4, 10, 25, base=2).long()])
-"""Bounds on places in the first pass. One photo from each stratum stands for all of it."""
 MOST_CREDIT = 0.8
 """For a look-alike, so that the label that was painted always counts for more."""
 CREDIT_PRICE = 0.004
 """Keeps labels that seldom meet from becoming look-alikes. Colours, in few sketches, pay more."""
-
-
-def _layers(inputs: int, outputs: int, loudness: float) -> nn.ParameterList:
-    shapes = (inputs, HIDDEN), (HIDDEN, HIDDEN), (HIDDEN, outputs)
-    scales = inputs**-0.5, HIDDEN**-0.5, loudness
-    return nn.ParameterList(
-        torch.randn(shape) * scale for shape, scale in zip(shapes, scales, strict=True)
-    )
 
 
 class Matcher(nn.Module):
@@ -56,18 +53,11 @@ class Matcher(nn.Module):
         self.colour_credit = nn.Parameter(torch.full((len(NAMED_COLOURS),) * 2, -3.0))
         # The logs of the single numbers, which `tuning` names.
         self.logs = nn.Parameter(torch.tensor([0.005, 1.0, 0.1, 0.9, 0.8, 2.0]).log())
-        self.emphasis_layers = _layers(cues, 4, 0.05)
-        self.extent_layers = _layers(EXTENT_CUES, 2 * GAPS, 0.15)
+        self.emphasis_layers = random_layers(cues, HIDDEN, 4, 0.05)
+        self.extent_layers = random_layers(EXTENT_CUES, HIDDEN, 2 * GAPS, 0.15)
 
     def tuning(self) -> Tuning:
         floor, coarse, zoom, rows, columns, colour = self.logs.exp()
-        shifts = torch.tensor(SHIFTS)
-        zooms, downs, acrosses = torch.meshgrid(
-            torch.tensor(ZOOMS).log(), shifts, shifts, indexing="ij"
-        )
-        distances = (zooms / zoom) ** 2 + (downs / rows) ** 2 + (acrosses / columns) ** 2
-        # Heavy tails, since a sketch is now and then far off.
-        placements = -3 * torch.log1p(distances.flatten() / 4)
         credit, credit_if_painted = torch.where(
             self.members, 1, MOST_CREDIT * self.credits.sigmoid()
         )
@@ -80,7 +70,7 @@ class Matcher(nn.Module):
             coarse_blur=gaussian_blur(coarse, BLOCKS, torch),
             emphasis_layers=list(self.emphasis_layers),
             extent_layers=list(self.extent_layers),
-            placement_cost=-placements.log_softmax(0),
+            placement_cost=placement_costs(zoom, rows, columns),
             colour_credit=(MOST_CREDIT * self.colour_credit.sigmoid()).fill_diagonal_(1),
             colour_weight=colour,
         )
@@ -110,7 +100,7 @@ class Trial:
         """The first pass's cost of every photo, and the full costs of the goal and its rivals."""
         gallery, regions = exercise.gallery, exercise.sketch.label_regions()
         codes = [label.code for label in regions]
-        weights = emphasis(tuning, regions, torch)
+        weights = emphasis(tuning, shares_of(regions), np.ones(len(codes), np.float32), torch)
         rough: Tensor = sum(
             self.absences[gallery][code] @ row
             for code, row in zip(codes, weights.on_coarse_absence, strict=True)
@@ -141,19 +131,8 @@ class Trial:
         return rough, full
 
 
-def fit(
-    matcher: Matcher, trial: Trial, exercises: Iterator[Exercise], steps: int
-) -> Iterator[float]:
-    """Yield each step's loss."""
-    quick = [matcher.credits, matcher.salience, matcher.colour_credit, matcher.logs]
-    layers = [matcher.kinds, *matcher.emphasis_layers, *matcher.extent_layers]
-    groups = [
-        {"params": quick},
-        {"params": layers, "weight_decay": 0.02},
-    ]
-    optimiser = torch.optim.AdamW(groups, weight_decay=0, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, [0.02, 0.006], steps, pct_start=0.1)
-    for step in range(steps):
+def fit(matcher: Matcher, trial: Trial, exercises: Iterator[Exercise], steps: int) -> None:
+    def loss_at(step: int) -> Tensor:
         tuning = matcher.tuning()
         if step % 100 == 99:
             trial.summarise(tuning)
@@ -161,26 +140,18 @@ def fit(
         colour_credits = tuning.colour_credit.triu(1) + tuning.colour_credit.tril(-1)
         loss = BATCH * CREDIT_PRICE * (credits.square().sum() + 20 * colour_credits.square().sum())
         for exercise in islice(exercises, BATCH):
-            sizes = STRATA.diff()
-            rough, full = trial.costs(
-                tuning, exercise, STRATA[:-1] + (torch.rand(len(sizes)) * sizes).long()
-            )
-            loss += 0.5 * (rough[exercise.goal] + (-rough).logsumexp(0))
-            loss += full[0] + (sizes.log() - full).logsumexp(0)
-        optimiser.zero_grad()
-        (loss / BATCH).backward()
-        nn.utils.clip_grad_norm_(matcher.parameters(), 2.0)
-        optimiser.step()
-        schedule.step()
-        yield loss.item() / BATCH
+            rough, full = trial.costs(tuning, exercise, random_rivals())
+            loss += 0.5 * (rough[exercise.goal] + (-rough).logsumexp(0)) + surprise(full)
+        return loss / BATCH
+
+    quick = [matcher.credits, matcher.salience, matcher.colour_credit, matcher.logs]
+    descend(matcher, quick, loss_at, steps, rate=0.006, decay=0.02)
 
 
 @torch.no_grad()
-def recall(tuning: Tuning, trial: Trial, tests: Iterable[Exercise]) -> dict[str, tuple[float, ...]]:
-    """For each style, top 1, 5 and 20, then the first pass's top 1 and 20."""
-    hits = defaultdict(list)
+def ranks(
+    tuning: Tuning, trial: Trial, tests: Iterable[Exercise]
+) -> Iterator[tuple[str, int, int]]:
     for test in tests:
         rough, full = trial.costs(tuning, test, torch.arange(300))
-        rank, rough_rank = int((full < full[0]).sum()), int((rough < rough[test.goal]).sum())
-        hits[test.style].append((rank < 1, rank < 5, rank < 20, rough_rank < 1, rough_rank < 20))
-    return {style: tuple(np.mean(rows, axis=0)) for style, rows in hits.items()}
+        yield test.style, int((full < full[0]).sum()), int((rough < rough[test.goal]).sum())

@@ -5,8 +5,10 @@ from contextlib import suppress
 
 from sketchscape.errors import LibraryError, QueryError
 from sketchscape.search.layers import ColourLayer, CountedLayer, LabelLayer, Layer
+from sketchscape.search.layout import THINGS, Painted
 from sketchscape.search.snapshot import Snapshot
 from sketchscape.search.taught import TaughtLayer
+from sketchscape.search.tolerant.colours import coloured_share
 from sketchscape.search.words import WordLayer
 from sketchscape.sketching.brushes import (
     Brush,
@@ -19,9 +21,13 @@ from sketchscape.sketching.brushes import (
     canonical_name,
 )
 from sketchscape.sketching.colours import COLOURS
+from sketchscape.sketching.labels import BUILT_IN
 from sketchscape.sketching.sketch import MAX_WORDS, Sketch
 from sketchscape.teaching.classifier import Classifier
 from sketchscape.teaching.lessons import NotNowError, Teacher
+
+_MOSTLY = 0.5
+"""A word with more than this share of it under one colour is looked for with the colour's name."""
 
 
 def resolve(brush: Brush, vocabulary: Vocabulary) -> Brush:
@@ -59,10 +65,27 @@ def layer_of(snapshot: Snapshot, brush: Brush, painted: Collection[Brush] = ()) 
         case Colour():
             return ColourLayer(catalogue, COLOURS.entry(brush))
         case Word():
-            return catalogue.keep(brush, lambda: WordLayer(catalogue, brush))
+            return _word_layer(snapshot, brush, brush.name)
         case Patch():
             return catalogue.keep(brush, lambda: _patch_layer(snapshot, brush))
     raise QueryError(f"{brush.name!r} is no kind of brush that can be searched for")
+
+
+def painted_layers(snapshot: Snapshot, sketch: Sketch) -> list[Painted]:
+    """The layers of each of a resolved sketch's `label_regions`."""
+    regions, colours = sketch.label_regions(), sketch.colour_regions()
+    labels = {brush: label for brush in regions if (label := _as_label(snapshot, brush))}
+    # Without a word, the model is not loaded for the sake of a label.
+    has_words = any(isinstance(brush, Word) for brush in regions)
+    painted = []
+    for brush, region in regions.items():
+        label = layer_of(snapshot, labels[brush], labels.values()) if brush in labels else None
+        word = None
+        if isinstance(brush, Word) or (has_words and brush in THINGS):
+            over = [one.name for one in colours if coloured_share(region, colours[one]) > _MOSTLY]
+            word = _word_layer(snapshot, brush, " ".join([*over, brush.name]))
+        painted.append(Painted(label, word))
+    return painted
 
 
 def counted_layers(snapshot: Snapshot, brushes: Iterable[Brush]) -> list[CountedLayer]:
@@ -81,6 +104,20 @@ def check_known(snapshot: Snapshot, label: Label) -> None:
     if not snapshot.labeller.knows(label):
         name = snapshot.labeller.name
         raise QueryError(f"this library's {name} labeller has no label {label.name!r}")
+
+
+def _as_label(snapshot: Snapshot, brush: Brush) -> Brush | None:
+    """Any brush but a word, or else the built-in label of the word's name."""
+    if not isinstance(brush, Word):
+        return brush
+    label = snapshot.vocabulary.brush(brush.name)
+    is_built_in = isinstance(label, Label) and label in BUILT_IN
+    return label if is_built_in and snapshot.labeller.knows(label) else None
+
+
+def _word_layer(snapshot: Snapshot, brush: Brush, phrase: str) -> WordLayer:
+    catalogue = snapshot.catalogue
+    return catalogue.keep((brush, phrase), lambda: WordLayer(catalogue, brush, phrase))
 
 
 def _taught_layer(snapshot: Snapshot, label: TaughtLabel) -> TaughtLayer:

@@ -13,17 +13,18 @@ from sketchscape.search.brushes import (
     check_known,
     counted_layers,
     layer_of,
+    painted_layers,
     resolve,
     resolve_phrase,
     resolve_sketch,
 )
 from sketchscape.search.layers import Batch
+from sketchscape.search.layout import sketch_terms
 from sketchscape.search.matchers import MATCHERS, rank_as_published
 from sketchscape.search.presence import LeftOutTerm, WantedTerm
 from sketchscape.search.ranking import Candidates, Ranking
 from sketchscape.search.scoring import Scorer, Term
 from sketchscape.search.snapshot import Snapshot, Snapshots
-from sketchscape.search.tolerant.terms import LayoutTerm, colour_term
 from sketchscape.search.words import sentence_term
 from sketchscape.sketching.brushes import Brush
 from sketchscape.sketching.query import Query
@@ -90,10 +91,8 @@ def _rank_tolerantly(
 
 def _terms(snapshot: Snapshot, query: Query) -> Iterator[Term]:
     catalogue, vocabulary, sketch = snapshot.catalogue, snapshot.vocabulary, query.sketch
-    if painted := sketch.label_regions():
-        yield LayoutTerm(sketch, [layer_of(snapshot, brush, painted) for brush in painted])
-    if colours := sketch.colour_regions():
-        yield colour_term(sketch, [layer_of(snapshot, colour) for colour in colours])
+    colours = [layer_of(snapshot, colour) for colour in sketch.colour_regions()]
+    yield from sketch_terms(catalogue, sketch, painted_layers(snapshot, sketch), colours)
     if query.mix:
         yield proportions.mix_term(query.mix, counted_layers(snapshot, query.mix.shares))
     if query.about and vocabulary.takes_words:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sketchscape.grids import BLOCKS, CELLS, PATCHES, Bytes, Floats, Ints, Mask, stretch
 from sketchscape.search.catalogue import Catalogue
-from sketchscape.search.summaries import ABSENCE
+from sketchscape.search.summaries import ABSENCE, weigher
 from sketchscape.search.tolerant.evidence import (
     COLOUR_FLOOR,
     COST_STEPS,
@@ -121,7 +121,7 @@ class LabelLayer:
         self.labels: Floats = label_weights(bundled_tuning(), label, painted)
 
     def rough_costs(self, weights: Floats) -> Floats:
-        return self._catalogue.weighted_sum(ABSENCE, self.brush.code, weights)
+        return self._catalogue.scan(ABSENCE, self.brush.code, weigher(weights))
 
     def rough_presence(self) -> Floats:
         least = self._catalogue.scan(ABSENCE, self.brush.code, lambda rows: rows.min(axis=0))
@@ -147,7 +147,7 @@ class ColourLayer:
         self.brush = colour
 
     def rough_costs(self, weights: Floats) -> Floats:
-        return self._catalogue.weighted_sum("colours", self.brush.code, weights)
+        return self._catalogue.scan("colours", self.brush.code, weigher(weights))
 
     def rough_presence(self) -> Floats:
         least = self._catalogue.scan("colours", self.brush.code, lambda rows: rows.min(axis=0))

@@ -1,12 +1,15 @@
 """The small summary of each photo that a search scans the whole library for."""
 
 import sqlite3
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sketchscape.grids import CELLS, Bytes, Floats, Ints
 from sketchscape.search.tolerant.evidence import (
+    COST_STEPS,
     as_bytes,
     coarse_absence,
     colour_absence,
@@ -25,6 +28,9 @@ ABSENCE = "doubt"
 
 ZONES = 4
 """The side of the grid over which a label's cells are counted."""
+
+_TOTAL_WEIGHT = 1000
+"""What a brush's weights are scaled to: with rounding, the most that cannot overflow 16 bits."""
 
 _ZONE_OF_CELL = (
     np.arange(ZONES**2).reshape(ZONES, ZONES).repeat(CELLS // ZONES, 0).repeat(CELLS // ZONES, 1)
@@ -62,3 +68,14 @@ def zone_areas(grid: Bytes, codes: int) -> NDArray[np.uint16]:
         (grid * np.intp(ZONES**2) + _ZONE_OF_CELL).ravel(), minlength=codes * ZONES**2
     )
     return counts.reshape(codes, -1).astype(np.uint16)
+
+
+def weigher(weights: Floats) -> Callable[[NDArray[Any]], Floats]:
+    """Gives the weighted sum of a (rows, photos) summary, in which COST_STEPS stands for 1.
+
+    It reads only the rows whose weight is not zero.
+    """
+    unit = np.abs(weights).sum() / _TOTAL_WEIGHT or np.float32(1)
+    whole = np.rint(weights / unit).astype(np.int16)
+    rows, factors, scale = np.flatnonzero(whole), whole[whole != 0], unit / np.float32(COST_STEPS)
+    return lambda summary: np.einsum("r,rp->p", factors, summary[rows]) * scale

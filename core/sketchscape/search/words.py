@@ -1,65 +1,133 @@
 """Finding words and sentences in photos' stored embeddings."""
 
+from collections.abc import Sequence
+from functools import cached_property
+
 import numpy as np
 
-from sketchscape.grids import BLOCKS, PATCHES, Floats, Mask, batches, resample
+from sketchscape.grids import BLOCKS, Floats, Mask
 from sketchscape.labelling import words
-from sketchscape.labelling.base import sigmoid
-from sketchscape.labelling.words.adapter import REGION_SIZE, region_query
+from sketchscape.labelling.words import adapter
+from sketchscape.search import clusters
 from sketchscape.search.catalogue import Catalogue
 from sketchscape.search.layers import NO_LABELS, Batch, cells_of
 from sketchscape.search.scenes import SceneVectors
 from sketchscape.search.scoring import FixedTerm
-from sketchscape.search.tolerant.evidence import neg_log_prob
-from sketchscape.search.tolerant.tuning import bundled_tuning
-from sketchscape.sketching.brushes import Word
-from sketchscape.storage.derived import Builder
-from sketchscape.teaching.spaces import WordsSpace, load_features
+from sketchscape.search.summaries import weigher
+from sketchscape.search.tolerant.evidence import COST_STEPS, probability_of
+from sketchscape.search.tolerant.tuning import bundled_word_tuning
+from sketchscape.search.tolerant.words import patch_probabilities
+from sketchscape.sketching.brushes import Brush
+from sketchscape.storage import embeddings, packing
+from sketchscape.storage.derived import Builder, Segment
+from sketchscape.teaching.spaces import WordsSpace
 
-_SLOPE, _BAR = 1.5, 2.2
-_SENTENCE_SCALE = 110.0
-_SENTENCE_MATCH = 0.2
+SENTENCE_SCALE = 100.0
+"""Nats for each unit of cosine, at which the model's odds between photos are about right."""
+_SENTENCE_MATCH, _SENTENCE_MISS = 0.2, -0.15
+"""The cosines of a sentence with a photo that it describes perfectly, and with its opposite."""
+_FAINTEST_SHOWN = 0.1
+_SIGHTING = np.dtype(
+    [("logits", "f4", BLOCKS**2), ("salience", "f4", BLOCKS**2), ("likeness", "f4")]
+)
+"""What one photo's embeddings say of one word."""
+_UNSEEN = np.array((-12, -1, 0), _SIGHTING).tobytes()
+"""For a photo that has no embeddings yet."""
 
 
 class WordLayer:
+    """A word. What it has worked out for a photo is kept, so later strokes read few embeddings."""
+
     labels = NO_LABELS
 
-    def __init__(self, catalogue: Catalogue, word: Word) -> None:
-        self.brush = word
-        query = region_query(words.embed_phrase(word.name))
-        scores = np.zeros((catalogue.size, BLOCKS**2), np.float32)
-        known = np.zeros(catalogue.size, bool)
-        with catalogue.database.reading() as db:
-            for ids in batches(np.arange(catalogue.size), 64):
-                usable, features = load_features(WordsSpace(), db, ids)
-                scores[ids[usable]] = (features.patches @ query).reshape(-1, BLOCKS**2)
-                known[ids[usable]] = True
-        spread = scores[known] if known.any() else np.arange(2)
-        standard = (scores - spread.mean()) / max(spread.std(), 1e-6)
-        self._blocks = (sigmoid(_SLOPE * (standard - _BAR)) * known[:, None]).astype(np.float32)
+    def __init__(self, catalogue: Catalogue, brush: Brush, phrase: str) -> None:
+        """The phrase is what is looked for: the brush's name, perhaps with its colour."""
+        self._catalogue = catalogue
+        self.brush = brush
+        self._vector = words.embed_phrase(phrase)
+        self._detector = adapter.detector(adapter.bundled_weights(), self._vector)
+        self._sightings: dict[int, bytes] = {}
 
     def rough_costs(self, weights: Floats) -> Floats:
-        costs: Floats = neg_log_prob(self._blocks, bundled_tuning().floor) @ weights
-        return costs
+        weigh = weigher(weights)
+        return self._catalogue.gather(self._absence, lambda segment: weigh(segment["absence"]))
 
     def rough_presence(self) -> Floats:
-        presence: Floats = self._blocks.max(axis=1)
+        least = self._catalogue.gather(self._absence, lambda one: one["absence"].min(axis=0))
+        presence: Floats = probability_of(least / COST_STEPS, bundled_word_tuning().coarse_floor)
         return presence
 
     def maps(self, photos: Batch) -> Floats:
-        blocks = self._blocks[photos.ids].reshape(-1, BLOCKS, BLOCKS)
-        return resample(blocks, PATCHES).reshape(-1, PATCHES**2)
+        maps: Floats = patch_probabilities(self._sighted(photos)["logits"])
+        return maps
 
     def cells(self, photos: Batch) -> Mask:
-        return cells_of(self.maps(photos))
+        """A rare word is seldom sure, so this takes what is over half of the map's own peak."""
+        maps = self.maps(photos)
+        return cells_of(maps / maps.max(axis=1, keepdims=True).clip(min=2 * _FAINTEST_SHOWN))
+
+    def likeness(self, photos: Batch) -> Floats:
+        """The word's cosine with each whole photo, less that with a usual photo."""
+        likeness: Floats = self._sighted(photos)["likeness"]
+        return likeness
+
+    def salience(self, photos: Batch) -> Floats:
+        """(photos, 256): where the main things are. It is the same for every word."""
+        salience: Floats = patch_probabilities(self._sighted(photos)["salience"])
+        return salience
+
+    @staticmethod
+    def look(layers: Sequence["WordLayer"], photos: Batch) -> None:
+        """Read, once for all the words, the embeddings that any of them has yet to see."""
+        ids = photos.ids.tolist()
+        new = sorted({one for layer in layers for one in ids if one not in layer._sightings})
+        if not new:
+            return
+        with photos.catalogue.database.reading() as db:
+            blobs = embeddings.load_packed(db, np.array(new), words.model_id())
+        known = {one: blob for one, blob in zip(new, blobs, strict=True) if blob is not None}
+        weights = adapter.bundled_weights()
+        detectors = [*(layer._detector for layer in layers), adapter.salience_detector(weights)]
+        vectors, biases = map(np.array, zip(*detectors, strict=True))
+        with packing.unpacking():
+            wholes, products = adapter.packed_products([*known.values()], vectors)
+        *logits, salience = np.moveaxis(products + biases, -1, 0)
+        for layer, own in zip(layers, logits, strict=True):
+            found = np.empty(len(known), _SIGHTING)
+            found["logits"], found["salience"] = own, salience
+            found["likeness"] = (wholes - weights.mean_whole) @ layer._vector
+            sightings = dict(zip(known, found.view(f"V{found.itemsize}").tolist(), strict=True))
+            layer._sightings |= {one: sightings.get(one, _UNSEEN) for one in new}
+
+    def _sighted(self, photos: Batch) -> np.ndarray:
+        self.look([self], photos)
+        rows = [self._sightings[one] for one in photos.ids.tolist()]
+        return np.frombuffer(b"".join(rows), _SIGHTING)
+
+    @cached_property
+    def _absence(self) -> list[Segment]:
+        """The first pass's (64, photos) maps, which a small library never needs."""
+        scan = clusters.scanner(self._detector)
+        return [{"id": one["id"], "absence": scan(one)} for one in _clusters(self._catalogue)]
+
+
+def rough_salience_costs(catalogue: Catalogue, weights: Floats) -> Floats:
+    """By id, the sum over 64 blocks of a weight times how far it is from being a main thing."""
+    weigh = weigher(weights)
+    return catalogue.gather(_clusters(catalogue), lambda segment: weigh(segment["plainness"]))
 
 
 def sentence_term(catalogue: Catalogue, sentence: str) -> FixedTerm:
-    vector = np.append(words.embed_phrase(sentence), np.zeros(REGION_SIZE, np.float32))
+    vector = WordsSpace.scene(words.embed_phrase(sentence), np.zeros(adapter.REGION_SIZE, "f4"))
     cosines = SceneVectors.of(WordsSpace()).dot(catalogue, vector[None])[:, 0]
-    return FixedTerm(_SENTENCE_SCALE * (_SENTENCE_MATCH - cosines), worst=40.0)
+    worst = SENTENCE_SCALE * (_SENTENCE_MATCH - _SENTENCE_MISS)
+    return FixedTerm(SENTENCE_SCALE * (_SENTENCE_MATCH - cosines), worst)
 
 
 def derived_arrays() -> dict[str, Builder]:
     """What searches by words read, so that indexing can have it ready."""
-    return {}
+    return {clusters.clusters_name(): clusters.summarise_regions}
+
+
+def _clusters(catalogue: Catalogue) -> Sequence[Segment]:
+    return catalogue.derived(clusters.clusters_name(), clusters.summarise_regions)

@@ -39,6 +39,13 @@ def placed(weights: Array, xp: Any = np) -> Array:
     return xp.moveaxis(moved, (3, 5), (1, 2)).reshape(len(weights), PATCHES**2, -1)
 
 
+def in_any_placement(costs: Array, xp: Any = np) -> Array:
+    """Add up the odds of (photos, placements) costs, and give the cost of each photo's sum."""
+    least = xp.amin(costs, -1)
+    odds = xp.exp((least[:, None] - costs).clip(min=-_NEGLIGIBLE))
+    return least - xp.log(odds.sum(-1))
+
+
 class Alignment:
     """A sketch in all of its placements."""
 
@@ -55,6 +62,4 @@ class Alignment:
         absences = neg_log_prob(evidence.credit, tuning.floor, xp)
         by_label = absences @ self._on_absence + evidence.credit @ self._on_credit
         costs = tuning.placement_cost + by_label.sum(0) + evidence.edges @ self._on_edges
-        least = xp.amin(costs, -1)
-        odds = xp.exp((least[:, None] - costs).clip(min=-_NEGLIGIBLE))
-        return self._extents.cost(evidence) + least - xp.log(odds.sum(-1))
+        return self._extents.cost(evidence) + in_any_placement(costs, xp)

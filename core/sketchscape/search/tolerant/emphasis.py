@@ -31,6 +31,8 @@ class Emphasis(NamedTuple):
     """(labels, 256): how much of each patch is painted with it."""
     style_cues: Array
     """(labels, cues): see `style_cues`."""
+    trust: Array
+    """(labels,): how far each counts, from 0 to 1. The weights above are already scaled by it."""
 
 
 LEAST_EMPHASIS = 4.0
@@ -100,27 +102,34 @@ def _neighbours(shares: Floats) -> list[Floats]:
     return [cue.reshape(shares.shape) for cue in cues]
 
 
-def emphasis(tuning: Tuning, regions: Mapping[Brush, Mask], xp: Any = np) -> Emphasis:
-    shares = _shares(regions, PATCHES)
+def emphasis(tuning: Tuning, shares: Floats, trust: Floats, xp: Any = np) -> Emphasis:
+    """From each label's (labels, 256) share of each patch, and how far each label counts."""
     outputs = network(xp.asarray(surroundings(shares)), tuning.emphasis_layers)
     absence, credit, edges, coarse = xp.moveaxis(outputs, -1, 0)
-    own = xp.asarray(shares)
+    own, scale = xp.asarray(shares), xp.asarray(trust[:, None])
     least = LEAST_EMPHASIS * own / own.sum(1)[:, None]
     return Emphasis(
-        on_absence=least + absence * absence / PATCHES,
-        on_credit=(credit - (own > 0.5) * credit.clip(min=0)) / PATCHES,
-        on_edges=edges.sum(0) / PATCHES,
-        on_coarse_absence=blurred(least + coarse / PATCHES, xp.asarray(_PATCHES_IN_BLOCK)),
+        on_absence=scale * (least + absence * absence / PATCHES),
+        on_credit=scale * (credit - (own > 0.5) * credit.clip(min=0)) / PATCHES,
+        on_edges=(scale * edges).sum(0) / PATCHES,
+        on_coarse_absence=scale * by_block(least + coarse / PATCHES, xp),
         shares=own,
         style_cues=xp.asarray(style_cues(shares)),
+        trust=scale[:, 0],
     )
+
+
+def by_block(weights: Array, xp: Any = np) -> Array:
+    """Add up (..., 256) weights in each block of the first pass: (..., 64)."""
+    return blurred(weights, xp.asarray(_PATCHES_IN_BLOCK))
 
 
 def colour_emphasis(tuning: Tuning, regions: Mapping[Brush, Mask], xp: Any = np) -> Array:
     """(colours, 64). A colour counts by the square root of its area, so a small boat matters."""
-    shares = _shares(regions, BLOCKS)
+    shares = shares_of(regions, BLOCKS)
     return tuning.colour_weight * xp.asarray(shares / np.sqrt(shares.sum(axis=1, keepdims=True)))
 
 
-def _shares(regions: Mapping[Brush, Mask], side: int) -> Floats:
+def shares_of(regions: Mapping[Brush, Mask], side: int = PATCHES) -> Floats:
+    """(brushes, side * side): how much of each square of a coarser grid each brush covers."""
     return pool(np.array(list(regions.values())), side).reshape(len(regions), -1)

@@ -19,7 +19,7 @@ GAPS = 12
 _POWERS = np.array([np.ones(PATCHES**2), *PLACES, *PLACES**2], np.float32).T / PATCHES**2
 
 
-def _measure(planes: Array, xp: Any) -> tuple[Array, Array, Array]:
+def measure(planes: Array, xp: Any) -> tuple[Array, Array, Array]:
     """The area (..., 1), and the centre and spread (..., 2) each, of (..., 256) planes."""
     moments = planes @ xp.asarray(_POWERS)
     area = moments[..., :1] + 1e-3
@@ -32,16 +32,17 @@ class Extents:
 
     def __init__(self, tuning: Tuning, emphasis: Emphasis, xp: Any = np) -> None:
         self._xp = xp
-        self._area, self._centre, self._spread = _measure(emphasis.shares[:, None], xp)
+        self._area, self._centre, self._spread = measure(emphasis.shares[:, None], xp)
         cues = [emphasis.style_cues[:, None], 2 * xp.sqrt(self._area), 2 * self._spread]
         outputs = network(xp.concatenate(cues, -1), tuning.extent_layers)
-        self._weights, self._slack = outputs[..., :GAPS] ** 2, outputs[..., GAPS:] ** 2
+        self._weights = emphasis.trust[:, None, None] * outputs[..., :GAPS] ** 2
+        self._slack = outputs[..., GAPS:] ** 2
 
     def cost(self, evidence: Evidence) -> Array:
         """In nats, for each photo."""
         xp, credit, omissions = self._xp, evidence.credit, evidence.omissions
         # Credit to the power of 1.5, so that a faint trace all over does not add up to a region.
-        area, centre, spread = _measure(credit * xp.sqrt(credit + 1e-6), xp)
+        area, centre, spread = measure(credit * xp.sqrt(credit + 1e-6), xp)
         sizes = xp.log(xp.concatenate([area / self._area, spread / self._spread], -1))
         offset = 3 * (centre - self._centre)
         forgotten = xp.stack([xp.amax(omissions, -1), omissions.sum(-1)], -1)

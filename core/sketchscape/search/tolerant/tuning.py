@@ -1,4 +1,4 @@
-"""The tolerant matcher's numbers, which `python -m training.matcher` fits.
+"""The tolerant matcher's numbers, which `python -m training.matcher` and `training.words` fit.
 
 The functions that use them take an array module, `xp`, so that training can differentiate the
 very code that searches.
@@ -17,6 +17,7 @@ Array: TypeAlias = Any
 """A float32 array of numpy's, or of the module that is passed as `xp`."""
 
 TUNING_FILE = Path(__file__).with_name("tuning.npz")
+WORD_TUNING_FILE = Path(__file__).with_name("word_tuning.npz")
 
 
 @dataclass(frozen=True)
@@ -43,17 +44,41 @@ class Tuning:
     colour_weight: Array
 
 
+@dataclass(frozen=True)
+class WordTuning:
+    """For words, whose maps are coarser than the labels' and much less sure."""
+
+    floor: Array
+    coarse_floor: Array
+    """The least probability that the full comparison, and the first pass, tell from none."""
+    softness: Array
+    """The power, below 1, that turns a word's probability into its credit."""
+    emphasis_layers: Sequence[Array]
+    verdict_layers: Sequence[Array]
+    """The weights of the networks in words.py."""
+    placement_cost: Array
+
+
 @cache
 def bundled_tuning() -> Tuning:
-    with np.load(TUNING_FILE) as arrays:
+    return Tuning(**_load(TUNING_FILE))
+
+
+@cache
+def bundled_word_tuning() -> WordTuning:
+    return WordTuning(**_load(WORD_TUNING_FILE))
+
+
+def _load(path: Path) -> dict[str, Array]:
+    with np.load(path) as arrays:
         # A network's layers are stored as NAME.0, NAME.1 and so on.
         fields: dict[str, Array] = {}
         for key in sorted(arrays):
             name, is_layer, _ = key.partition(".")
             fields[name] = [*fields.get(name, ()), arrays[key]] if is_layer else arrays[key]
-    return Tuning(**fields)
+    return fields
 
 
 @cache
-def tuning_id() -> str:
-    return xxhash.xxh3_64_hexdigest(TUNING_FILE.read_bytes())[:8]
+def tuning_id(path: Path = TUNING_FILE) -> str:
+    return xxhash.xxh3_64_hexdigest(path.read_bytes())[:8]

@@ -33,3 +33,12 @@ def test_no_photos_unpack_to_empty_arrays():
     whole, regions = adapter.unpack_embeddings([])
     assert whole.shape == (0, adapter.WHOLE_SIZE)
     assert regions.shape == (0, 8, 8, adapter.REGION_SIZE)
+
+
+def test_products_with_packed_regions_are_those_with_unpacked_ones():
+    blobs = [adapter.pack_embeddings(random_embeddings(seed)) for seed in range(11)]
+    vectors = np.random.default_rng(0).standard_normal((3, adapter.REGION_SIZE), np.float32)
+    whole, regions = adapter.unpack_embeddings(blobs)
+    same_whole, products = adapter.packed_products(blobs, vectors)
+    np.testing.assert_array_equal(same_whole, whole)
+    np.testing.assert_allclose(products, regions.reshape(11, 64, -1) @ vectors.T, atol=1e-3)

@@ -1,0 +1,152 @@
+"""What a sketch costs a photo: one term each for its labels, its words and its colours."""
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from sketchscape.grids import Floats
+from sketchscape.search.catalogue import Catalogue
+from sketchscape.search.layers import Batch, Layer
+from sketchscape.search.scoring import Term
+from sketchscape.search.tolerant.alignment import Alignment
+from sketchscape.search.tolerant.colours import Colouring
+from sketchscape.search.tolerant.emphasis import colour_emphasis, emphasis, shares_of
+from sketchscape.search.tolerant.evidence import Evidence, EvidenceModel, edges
+from sketchscape.search.tolerant.tuning import bundled_tuning, bundled_word_tuning
+from sketchscape.search.tolerant.words import WordAlignment, WordEvidence
+from sketchscape.search.words import WordLayer, rough_salience_costs
+from sketchscape.sketching.labels import BUILT_IN
+from sketchscape.sketching.sketch import Sketch
+
+THINGS = frozenset(map(BUILT_IN.named, ("person", "vehicle", "animal")))
+"""The labels that the words model finds better than the labeller does."""
+THING_TRUST, SCENERY_TRUST = (0.1, 1.0), (0.8, 0.4)
+"""How far a brush that is both a label and a word counts as the label, and as the word."""
+_USUAL_MISFIT = 0.22
+"""Words' maps are so unsure that the right photo is about this far from perfect towards wrong."""
+_MOST_ROWS = 160
+"""The first pass reads only this many rows of the summaries: those that it weighs most."""
+
+
+class Painted(NamedTuple):
+    """The two ways to find a painted brush, of which most have only one."""
+
+    label: Layer | None
+    word: WordLayer | None
+
+    @property
+    def layer(self) -> Layer:
+        layer = self.word or self.label
+        assert layer is not None
+        return layer
+
+    @property
+    def trust(self) -> tuple[float, float]:
+        if self.label and self.word:
+            return THING_TRUST if self.label.brush in THINGS else SCENERY_TRUST
+        return bool(self.label), bool(self.word)
+
+
+def sketch_terms(
+    catalogue: Catalogue, sketch: Sketch, painted: Sequence[Painted], colours: Sequence[Layer]
+) -> Iterator[Term]:
+    """Take the layers of each of the sketch's `label_regions` and `colour_regions`, in order."""
+    # Words come first, as they read a batch's embeddings once for all.
+    if any(one.word for one in painted):
+        yield WordsTerm(catalogue, shares_of(sketch.label_regions()), painted)
+    if any(one.label for one in painted):
+        yield LabelsTerm(shares_of(sketch.label_regions()), painted)
+    if colours:
+        yield ColoursTerm(sketch, [one.layer for one in painted], colours)
+
+
+class LabelsTerm:
+    """Compares 8x8 summaries in the first pass, and aligns 16x16 maps with the sketch in full."""
+
+    def __init__(self, shares: Floats, painted: Sequence[Painted]) -> None:
+        tuning = bundled_tuning()
+        self._layers = [one.label or one.layer for one in painted]
+        trust = np.array([one.trust[0] for one in painted], np.float32)
+        self._emphasis = emphasis(tuning, shares, trust)
+        labels = np.array([layer.labels for layer in self._layers])
+        self._model = EvidenceModel(tuning, labels, shares)
+        self._alignment = Alignment(tuning, self._emphasis)
+        # Two imagined photos: one that is just as painted, and one with nothing that is.
+        is_match = np.array([[1], [0]], np.float32)
+        credit = shares[:, None] * is_match
+        extremes = Evidence(credit, edges(credit.swapaxes(0, 1)), omissions=1 - is_match)
+        self.best, self.worst = self._alignment.cost(extremes).tolist()
+
+    def rough_costs(self) -> Floats:
+        return _weighed(self._layers, _heaviest(self._emphasis.on_coarse_absence))
+
+    def costs(self, photos: Batch) -> Floats:
+        credit = np.stack([photos.maps(layer) for layer in self._layers])
+        costs: Floats = self._alignment.cost(self._model.evidence(photos.probabilities, credit))
+        return costs
+
+
+class WordsTerm:
+    """The same for words. The sketch's other brushes only account for the things they find."""
+
+    def __init__(self, catalogue: Catalogue, shares: Floats, painted: Sequence[Painted]) -> None:
+        self._catalogue = catalogue
+        self._layers = [one.layer for one in painted]
+        self._words = {row: one.word for row, one in enumerate(painted) if one.word}
+        trust = np.array([one.trust[1] for one in painted], np.float32)
+        self._alignment = WordAlignment(bundled_word_tuning(), shares, trust)
+        perfect, self.worst = self._alignment.cost(WordEvidence.extremes(shares)).tolist()
+        self.best = perfect + _USUAL_MISFIT * (self.worst - perfect)
+
+    def rough_costs(self) -> Floats:
+        on_words, on_salience = (
+            self._alignment.on_coarse_absence,
+            self._alignment.on_coarse_salience,
+        )
+        costs = _weighed(self._layers, _heaviest(on_words))
+        return costs + rough_salience_costs(self._catalogue, on_salience)
+
+    def costs(self, photos: Batch) -> Floats:
+        words = [*self._words.values()]
+        WordLayer.look(words, photos)
+        maps = np.stack([photos.maps(layer) for layer in self._layers])
+        likeness = np.zeros(maps.shape[:2], np.float32)
+        likeness[[*self._words]] = [word.likeness(photos) for word in words]
+        evidence = WordEvidence(maps, likeness, words[0].salience(photos))
+        costs: Floats = self._alignment.cost(evidence)
+        return costs
+
+
+class ColoursTerm:
+    """A colour should be where it was painted, and on the thing that it was painted over."""
+
+    def __init__(self, sketch: Sketch, things: Sequence[Layer], colours: Sequence[Layer]) -> None:
+        tuning = bundled_tuning()
+        weights = colour_emphasis(tuning, sketch.colour_regions())
+        self._in_place = _weighed(colours, weights)
+        self._things, self._colouring = things, Colouring(tuning, sketch)
+        self.best, self.worst = 0.0, float(weights.sum()) + self._colouring.worst
+
+    def rough_costs(self) -> Floats:
+        return self._in_place
+
+    def costs(self, photos: Batch) -> Floats:
+        costs: Floats = self._in_place[photos.ids]
+        for pair in self._colouring.pairs:
+            thing = photos.maps(self._things[pair.thing])
+            costs += self._colouring.cost(pair, thing, photos.colour_shares)
+        return costs
+
+
+def _heaviest(weights: Floats) -> Floats:
+    kept = weights.copy()
+    kept.flat[np.argsort(np.abs(weights), axis=None)[:-_MOST_ROWS]] = 0
+    return kept
+
+
+def _weighed(layers: Sequence[Layer], weights: Floats) -> Floats:
+    """By id, the sum of the layers' rough costs under (layers, 64) weights."""
+    pairs = zip(layers, weights, strict=True)
+    return reduce(np.add, (layer.rough_costs(own) for layer, own in pairs if own.any()))
