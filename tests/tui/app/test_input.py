@@ -1,11 +1,14 @@
 """Input that comes faster than the app can answer it."""
 
+import os
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
 from textual import events
 
+from benchmarks.terminal_session import Session
 from sketchscape import parse_layout
 
 LAKE = parse_layout("sky / mountain / water")
@@ -97,3 +100,38 @@ async def test_the_keys_keep_their_meaning_when_the_terminal_loses_the_focus(use
         user.app.post_message(events.AppBlur())
         await user.type("l")
         assert user.selected.path == user.paths[1]
+
+
+@pytest.fixture
+def on_a_terminal(album):
+    env = {name: os.environ.get(name, "") for name in ("PATH", "HOME", "PYTHONPATH")}
+    env |= {"TERM": "xterm-256color", "LANG": "C.UTF-8", "SKETCHSCAPE_LIBRARY": str(album.folder)}
+    with Session([sys.executable, "-m", "sketchscape_tui"], env) as session:
+        session.wait_for("Newest")
+        yield session
+
+
+def test_bytes_that_are_not_utf8_are_survived(on_a_terminal, album):
+    os.write(on_a_terminal.terminal, b"\xff\xe9w\xe2\x82]/caf\xe9\x15\rq")
+    assert on_a_terminal.wait_for_exit() == 0
+    assert album.last_query().sketch == parse_layout(". / water")
+
+
+def test_an_escape_in_a_burst_is_no_alt(on_a_terminal, album):
+    on_a_terminal.send("/sand\x1b\rU/snow\x1bw]?")
+    on_a_terminal.wait_for("On the canvas")
+    on_a_terminal.send("\x1b")
+    on_a_terminal.wait_for("Best matches")
+    on_a_terminal.send("/rock\x1bq")
+    assert on_a_terminal.wait_for_exit() == 0
+    assert album.last_query().sketch == parse_layout(". / water")
+
+
+@pytest.mark.parametrize("keys", ["?", "/"])
+async def test_a_drag_ends_though_a_screen_or_prompt_opens_meanwhile(use, keys):
+    async with use() as user:
+        user.mouse(events.MouseDown, 5, 5)
+        user.send(keys)
+        user.mouse(events.MouseUp, 5, 5)
+        await user.type("\x1b")
+        assert not user.session.editor.is_pen_down

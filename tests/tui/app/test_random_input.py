@@ -3,13 +3,10 @@
 import os
 import random
 import re
-import sys
-from pathlib import Path
 
 import pytest
 from textual import events
 
-from benchmarks.terminal_session import Session
 from sketchscape_tui.app import completion
 from sketchscape_tui.app.context import AppContext
 from sketchscape_tui.app.keys.table import ACTIONS
@@ -116,15 +113,3 @@ async def test_no_input_crashes_or_stalls_the_app(
                     assert user.app.return_code is None
                     assert not any(character in user.text for character in "\x00\x1b")
             await user.settle()
-
-
-@pytest.mark.parametrize("garbage", [b"\xff", b"\xe9", b"\xe2\x82", b"/caf\xe9\r\x1b[27u"])
-def test_bytes_that_are_not_utf8_are_survived(album, garbage):
-    env = {name: os.environ.get(name, "") for name in ("PATH", "HOME", "PYTHONPATH")}
-    env |= {"TERM": "xterm-256color", "LANG": "C.UTF-8", "SKETCHSCAPE_LIBRARY": str(album.folder)}
-    with Session([str(Path(sys.executable).with_name("sketchscape"))], env) as session:
-        session.wait_for("Newest")
-        os.write(session.terminal, garbage + b"w]")
-        session.wait_for("Best matches")
-        session.send("q")
-        assert session.wait_for_exit() == 0

@@ -147,7 +147,7 @@ class BaseScreen(Screen[None], inherit_bindings=False):
             self.prompt.insert(text)
 
     def takes_mouse(self, widget: Widget) -> bool:
-        return self.prompt is None or widget is self.prompt.input
+        return self.prompt is None or widget in (self.prompt.input, self.app.mouse_captured)
 
     @property
     def is_settled(self) -> bool:

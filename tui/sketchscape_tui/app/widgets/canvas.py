@@ -205,6 +205,10 @@ class Canvas(Panel, can_focus=True):
             self._move_to_pointer(event)
             self.finish()
 
+    def on_mouse_release(self) -> None:
+        if self._is_dragging:  # another screen has opened in the middle of the drag
+            self.finish()
+
     def on_mouse_scroll_up(self) -> None:
         self.editor.resize(1)
 
