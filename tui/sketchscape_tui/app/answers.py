@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from textual._xterm_parser import XTermParser
 from textual.message import Message
 
+from sketchscape_tui.app.keys.escapes import EscapeFilter
 from sketchscape_tui.terminal.capabilities import TerminalCapabilities
 from sketchscape_tui.terminal.probe import Probe
 
@@ -20,10 +21,11 @@ def answers_filtered(
     parser, with no hook for another, so the parser's two entry points are wrapped.
     """
     feed, tick = XTermParser.feed, XTermParser.tick
+    escapes = EscapeFilter()
 
     def filtered(parser: XTermParser, text: str) -> Iterable[Message]:
         answered = probe.input.answered
-        keys = probe.input.feed(text)
+        keys = escapes.feed(probe.input.feed(text))
         if probe.input.answered != answered:
             on_change(probe.capabilities)
         return feed(parser, keys) if keys else ()
