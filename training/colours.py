@@ -5,6 +5,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from sketchscape.grids import CELLS, PIXELS
+from sketchscape.labelling.network import SHADED
 from training.glyphs import allowed, codes
 
 IMAGENET_MEAN = (0.485, 0.456, 0.406)
@@ -36,7 +37,7 @@ def brightness(photos: Tensor) -> Tensor:
 
 def add_shadow(probabilities: Tensor, cells: Tensor) -> Tensor:
     """Give shadow its share of very dark ground. A night sky or a black dog is not shadow."""
-    ground = allowed("wmrnaotgdpb")
+    ground = allowed(SHADED)
     darkness = torch.sigmoid((27.5 - 255 * brightness(cells)) / 3.5)
     moved = probabilities * ground * (SHADOW_SHARE * darkness)
     return probabilities - moved + allowed("x") * moved.sum(1, keepdim=True)

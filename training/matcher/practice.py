@@ -7,17 +7,16 @@ from pathlib import Path
 
 import numpy as np
 from torch import Tensor
-from torch.nn import functional
 
 from sketchscape import Sketch, parse_sketch
 from sketchscape.evaluation.masks import as_label_map
-from sketchscape.grids import BLOCKS, CELLS, PIXELS, UNPAINTED, Bytes, Floats
+from sketchscape.grids import BLOCKS, UNPAINTED, Bytes, Floats
 from sketchscape.indexing.describe import describe
 from sketchscape.labelling import MODELS
 from sketchscape.pictures import open_picture
 from sketchscape.sketching.simulate import STYLES, simulate_sketch
 from sketchscape.storage import packing
-from training.colours import add_shadow, as_photos, split_by_colour
+from training.colours import add_shadow, as_photos, cell_colours, split_by_colour
 from training.files import load
 from training.photos import find_photos
 
@@ -76,14 +75,17 @@ def load_galleries(data: Path, work: Path, *, held_out: bool) -> list[Gallery]:
 def _labelled(paths: list[Path]) -> Gallery:
     """The photos as a library would hold them."""
     model = MODELS["network"]
-    records = [describe(open_picture(path), model, b"") for path in paths]
+    records = [
+        describe(picture, model.load().label(picture.pixels), model, b"")
+        for picture in map(open_picture, paths)
+    ]
     probabilities = packing.unpack_probabilities([(one.present, one.planes) for one in records])
     colour_maps = packing.unpack_bytes([one.colour_map for one in records], -1, BLOCKS, BLOCKS)
     return Gallery(probabilities.reshape(*probabilities.shape[:2], -1), colour_maps)
 
 
 def _taught_label_map(target: Tensor, pixels: Tensor) -> Bytes:
-    cells = functional.avg_pool2d(as_photos(pixels[None]), PIXELS // CELLS)
+    cells = cell_colours(as_photos(pixels[None]))
     probabilities = add_shadow(split_by_colour((target[None] / 255).square(), cells), cells)
     return probabilities[0].argmax(0).byte().numpy()
 

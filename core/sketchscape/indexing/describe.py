@@ -8,16 +8,18 @@ from PIL.Image import Image, Resampling
 
 from sketchscape.grids import BLOCKS, PATCHES, Bytes
 from sketchscape.labelling import Model
+from sketchscape.labelling.base import Labelling
 from sketchscape.pictures import Picture
 from sketchscape.sketching import colours
 from sketchscape.storage import packing
 from sketchscape.storage.photos import THUMBNAIL_SIZE, PhotoRecord
 
 
-def describe(picture: Picture, model: Model, fingerprint: bytes) -> PhotoRecord:
-    """Label a picture and pack all that searching, showing and teaching need of it."""
-    labelling = model.load().label(picture.pixels)
-    present, planes = packing.pack_probabilities(labelling.probabilities)
+def describe(
+    picture: Picture, labelling: Labelling, model: Model, fingerprint: bytes
+) -> PhotoRecord:
+    """Pack all that searching, showing and teaching need of a picture that `model` labelled."""
+    present, planes, label_map = pack_labels(labelling)
     small = _thumbnail(picture.image)
     jpeg = io.BytesIO()
     small.save(jpeg, "JPEG", quality=78, optimize=True)
@@ -28,13 +30,19 @@ def describe(picture: Picture, model: Model, fingerprint: bytes) -> PhotoRecord:
         height=picture.height,
         present=present,
         planes=planes,
-        label_map=packing.pack_label_map(labelling.label_map),
+        label_map=label_map,
         colour_map=colours.colour_map(_averaged(small, 2 * PATCHES)).tobytes(),
         miniature=_averaged(small, BLOCKS).tobytes(),
         thumbnail=jpeg.getvalue(),
         features=None if labelling.features is None else packing.pack_features(labelling.features),
         pixel_hash=xxhash.xxh3_128_digest(picture.image.tobytes()),
     )
+
+
+def pack_labels(labelling: Labelling) -> tuple[int, bytes, bytes]:
+    """Which labels are present, their planes, and the label map."""
+    present, planes = packing.pack_probabilities(labelling.probabilities)
+    return present, planes, packing.pack_label_map(labelling.label_map)
 
 
 def _thumbnail(image: Image) -> Image:

@@ -10,13 +10,13 @@ from sketchscape.indexing.filesystem import is_placeholder
 from sketchscape.indexing.pool import Pool
 from sketchscape.indexing.tasks import Models, PackedEmbeddings
 from sketchscape.indexing.worker import Failure
-from sketchscape.labelling import words
+from sketchscape.labelling import Model, words
 from sketchscape.results import Photo
 from sketchscape.storage import embeddings, folders, listing, photos
 from sketchscape.storage.database import Database
 from sketchscape.storage.folders import FileState, StoredFile
 
-_MODELS = Models(words=True)
+_WORDS_ONLY = Models(words=True)
 
 
 def photos_to_embed(database: Database) -> list[int]:
@@ -26,7 +26,9 @@ def photos_to_embed(database: Database) -> list[int]:
     return lacking
 
 
-def embed(database: Database, pool: Pool, photo: int) -> tuple[int, PackedEmbeddings | None]:
+def embed(
+    database: Database, pool: Pool, labeller: Model, photo: int
+) -> tuple[int, PackedEmbeddings | None]:
     """Embed a photo from a file that still holds it, or else once from its thumbnail."""
     ids = np.array([photo])
     with database.reading() as db:
@@ -34,13 +36,15 @@ def embed(database: Database, pool: Pool, photo: int) -> tuple[int, PackedEmbedd
         listed: Photo = listing.files_of(db, ids)[photo][0]
     made: PackedEmbeddings | Failure | None = None
     if file := next(filter(_is_readable, files), None):
-        task = partial(tasks.embed_file, os.fsdecode(file.path), listed.fingerprint)
-        made = pool.run(task, _MODELS, file.size)
+        models = Models(labeller if labeller.teachable else None, words=True)
+        path = os.fsdecode(file.path)
+        task = partial(tasks.embed_file, path, listed.fingerprint, models.labeller)
+        made = pool.run(task, models, file.size)
     if not isinstance(made, PackedEmbeddings):
         with database.reading() as db:
             has_one = embeddings.load_packed(db, ids, words.model_id()) != [None]
             jpeg = photos.load_thumbnail(db, listed)
-        made = None if has_one else pool.run(partial(tasks.embed_thumbnail, jpeg), _MODELS)
+        made = None if has_one else pool.run(partial(tasks.embed_thumbnail, jpeg), _WORDS_ONLY)
     return photo, made if isinstance(made, PackedEmbeddings) else None
 
 

@@ -93,10 +93,8 @@ class Reader:
             # Unless a sidecar has turned it, that is all.
             if isinstance(found, Description) and labelled_by.get(found.fingerprint) == model:
                 return found
-        # A photo that is labelled again keeps its embeddings.
-        models = self.models._replace(words=self.models.words and not labelled_by)
-        task = partial(tasks.describe_file, path, content, sidecars, models)
-        found = self.pool.run(task, models, state.size)
+        task = partial(tasks.describe_file, path, content, sidecars, self.models)
+        found = self.pool.run(task, self.models, state.size)
         if isinstance(found, Failure) and (labelled_by or self._is_only_slow(file, found)):
             return found._replace(lasting=False)  # It has been read before, so it is not damaged.
         return found

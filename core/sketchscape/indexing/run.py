@@ -257,7 +257,9 @@ class _Run:
                 self._report.embedded += 1
 
         if photos := photos_to_embed(self._database):
-            results = self._pool.map(partial(embed, self._database, self._pool), photos)
+            results = self._pool.map(
+                partial(embed, self._database, self._pool, self._labeller), photos
+            )
             self._store_all("embedding", len(photos), results, store)
 
     def _store_all(

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from sketchscape.indexing.fingerprints import orientation_of, with_orientation
 from sketchscape.labelling import Model
+from sketchscape.labelling.base import Labelling
 from sketchscape.pictures.details import Details, SidecarDetails, same_shot
 from sketchscape.pictures.names import Sidecar
 from sketchscape.storage.photos import PhotoRecord
@@ -41,6 +42,8 @@ class PackedEmbeddings(NamedTuple):
 
     model: str
     packed: bytes
+    improved: tuple[int, bytes, bytes] | None = None
+    """Better built-in labels, from `pack_labels`."""
     from_thumbnail: bool = False
 
 
@@ -75,9 +78,10 @@ def describe_file(
     beside = read_sidecars(path, sidecars)
     picture = open_picture(os.fsdecode(path), sidecars=beside)
     found = _details(content, picture.details, beside)
+    labelling = models.labeller.load().label(picture.pixels)
     return found._replace(
-        record=describe(picture, models.labeller, found.fingerprint),
-        embeddings=_embed(picture) if models.words else None,
+        record=describe(picture, labelling, models.labeller, found.fingerprint),
+        embeddings=_embed(picture, labelling) if models.words else None,
     )
 
 
@@ -94,12 +98,16 @@ def is_paired(raw: bytes, partners: Sequence[bytes]) -> bool:
     return any(same_shot(own, read_embedded(os.fsdecode(path))) for path in partners)
 
 
-def embed_file(path: str, fingerprint: bytes) -> PackedEmbeddings:
-    """Embed a photo that is in the library, turned as it was when it was labelled."""
+def embed_file(path: str, fingerprint: bytes, labeller: Model | None) -> PackedEmbeddings:
+    """Embed a photo that is in the library, turned as it was when it was labelled.
+
+    The `labeller` runs again, since its stored output is too coarse to be improved.
+    """
     from sketchscape.pictures import open_picture
 
     turned = SidecarDetails(Details(orientation=orientation_of(fingerprint)))
-    return _embed(open_picture(path, sidecars=turned))
+    picture = open_picture(path, sidecars=turned)
+    return _embed(picture, labeller.load().label(picture.pixels) if labeller else None)
 
 
 def embed_thumbnail(jpeg: bytes) -> PackedEmbeddings:
@@ -111,8 +119,16 @@ def embed_thumbnail(jpeg: bytes) -> PackedEmbeddings:
     return _embed(Picture(image, *image.size))._replace(from_thumbnail=True)
 
 
-def _embed(picture: "Picture") -> PackedEmbeddings:
+def _embed(picture: "Picture", labelling: Labelling | None = None) -> PackedEmbeddings:
+    """Also improve the picture's labelling, if it has the features that the label head needs."""
+    from sketchscape.indexing.describe import pack_labels
     from sketchscape.labelling import words
-    from sketchscape.labelling.words.adapter import pack_embeddings
+    from sketchscape.labelling.words.adapter import adapt, pack_embeddings
+    from sketchscape.labelling.words.label_head import improve
 
-    return PackedEmbeddings(words.model_id(), pack_embeddings(words.embed_picture(picture)))
+    tokens, regions, whole = words.encode_picture(picture)
+    return PackedEmbeddings(
+        words.model_id(),
+        pack_embeddings(adapt(whole, regions)),
+        pack_labels(improve(labelling, tokens)) if labelling and labelling.features else None,
+    )

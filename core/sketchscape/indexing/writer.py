@@ -64,7 +64,12 @@ class Writer:
 
 def store_embeddings(db: sqlite3.Connection, photo: int, made: PackedEmbeddings) -> None:
     embeddings.put_embeddings(
-        db, photo, made.model, made.packed, from_thumbnail=made.from_thumbnail
+        db,
+        photo,
+        made.model,
+        made.packed,
+        from_thumbnail=made.from_thumbnail,
+        improved=made.improved,
     )
 
 

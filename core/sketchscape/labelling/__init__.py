@@ -25,14 +25,23 @@ class Model:
     weights: Path
     glyphs: str
     """The labels that it can give."""
-    teachable: bool = False
-    """Whether it gives patch features, from which new labels are learnt."""
+    features_id: str | None = None
+    """Names the features that it gives, if any. A test holds this name to reference features.
+
+    It stays when only the last label layers change, since stored features stay valid then.
+    """
+
+    @property
+    def teachable(self) -> bool:
+        """Whether it gives patch features, from which new labels are learnt."""
+        return self.features_id is not None
 
     @property
     @cache  # noqa: B019 - the few models live as long as the process
     def id(self) -> str:
-        """Changes with the weights, so that a library can tell which photos to label again."""
-        return f"{self.name}-{xxhash.xxh3_64_hexdigest(self.weights.read_bytes())[:12]}"
+        """Changes whenever a library has to label its photos again."""
+        version = self.features_id or xxhash.xxh3_64_hexdigest(self.weights.read_bytes())[:12]
+        return f"{self.name}-{version}"
 
     def knows(self, label: Label) -> bool:
         """Whether a label, or any member of a family, can be found in the photos it labels."""
@@ -50,7 +59,7 @@ _ALL = "".join(label.glyph for label in LABELS)
 MODELS = {
     model.name: model
     for model in (
-        Model("network", "network:NetworkLabeller", WEIGHTS / "network.onnx", _ALL, teachable=True),
+        Model("network", "network:NetworkLabeller", WEIGHTS / "network.onnx", _ALL, "bbcdbc692d71"),
         Model("perceptron", "perceptron:PerceptronLabeller", WEIGHTS / "perceptron.npz", _ALL),
         Model("histogram", "histogram:HistogramLabeller", WEIGHTS / "histogram.npz", "uwrnat?"),
     )

@@ -6,6 +6,9 @@ from sketchscape.grids import Bytes
 from sketchscape.labelling.base import Features, Labelling
 from sketchscape.labelling.runtime import open_session
 
+SHADED = "wmrnaotgdpb"
+"""The glyphs of the labels that give a share of their probability to shadow in a dark cell."""
+
 
 class NetworkLabeller:
     """Runs the ONNX graph, which holds every step from raw pixels to probabilities."""

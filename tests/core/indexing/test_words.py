@@ -13,6 +13,7 @@ from sketchscape import IndexReport, LibraryError, SketchscapeError
 from sketchscape.indexing.examples import describe_folder
 from sketchscape.labelling import MODELS, words
 from sketchscape.labelling.words.adapter import unpack_embeddings
+from sketchscape.labelling.words.label_head import improve
 from sketchscape.locations import MODELS_VARIABLE
 from sketchscape.pictures import open_picture
 
@@ -68,6 +69,28 @@ def test_a_library_gains_words_newest_first_and_can_be_stopped(library, root, pu
     assert library.index(jobs=1) == IndexReport(unchanged=3, embedded=3)
     library.index(words=False)
     assert (embedded(library), library.status().words, len(library)) == ({}, False, 3)
+
+
+@pytest.mark.usefixtures("tiny_words")
+def test_words_improve_the_networks_labels_whenever_they_come(library, root, put):
+    def label_map():
+        return library.label_map(library.newest(1)[0].photo)
+
+    put("a.jpg")
+    library.index(root, jobs=1)
+    picture = open_picture(root / "a.jpg")
+    own = MODELS["network"].load().label(picture.pixels)
+    improved = improve(own, words.encode_picture(picture).tokens).label_map
+    assert (improved != own.label_map).any()
+
+    library.index(words=True, jobs=1)
+    assert (label_map() == improved).all()
+    library.index(labeller="histogram", relabel=True, jobs=1)
+    assert (label_map() == MODELS["histogram"].load().label(picture.pixels).label_map).all()
+    library.index(labeller="network", relabel=True, jobs=1)
+    assert (label_map() == improved).all()
+    library.index(words=False)
+    assert (label_map() == own.label_map).all()
 
 
 @pytest.mark.usefixtures("tiny_words")

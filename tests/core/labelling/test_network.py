@@ -40,8 +40,12 @@ SIGHTINGS = {
 }
 
 
+def picture_of(name):
+    return open_picture((SCIKIT_PHOTOS if name.endswith(".png") else sample_photos()) / name)
+
+
 def pixels_of(name):
-    return open_picture((SCIKIT_PHOTOS if name.endswith(".png") else sample_photos()) / name).pixels
+    return picture_of(name).pixels
 
 
 def label(pixels):
@@ -60,6 +64,17 @@ def test_gives_probabilities_and_features():
     assert labelling.probabilities.min() >= 0
     np.testing.assert_allclose(labelling.probabilities.sum(axis=0), 1, atol=1e-4)
     assert 0.4 < np.square(labelling.features.patches).mean() < 1.5
+
+
+def test_the_id_still_names_the_features_that_libraries_hold():
+    """If the features change, give the network a new `features_id` and save a new reference."""
+    rows, columns = np.indices((256, 256))
+    squares = (rows // 32 ^ columns // 32) * 36
+    pixels = np.stack([columns, rows * columns // 256, squares], axis=-1).astype(np.uint8)
+    patches, scene = label(pixels).features
+    with np.load(Path(__file__).parents[2] / "data" / f"{NETWORK.id}.npz") as reference:
+        np.testing.assert_allclose(patches[::5, ::5], reference["patches"], atol=2e-3)
+        np.testing.assert_allclose(scene, reference["scene"], atol=2e-3)
 
 
 @pytest.mark.parametrize("name", [label.name for label in LABELS])

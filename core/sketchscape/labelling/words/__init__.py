@@ -11,6 +11,7 @@ from sketchscape.labelling.words.encoding import Encoding
 from sketchscape.labelling.words.files import ModelError, is_installed, model_folder
 from sketchscape.labelling.words.hub import DOWNLOAD_BYTES
 from sketchscape.labelling.words.installation import INSTALLED_BYTES, install
+from sketchscape.labelling.words.label_head import head_id
 from sketchscape.labelling.words.towers import load_text, load_vision
 
 if TYPE_CHECKING:
@@ -35,8 +36,8 @@ __all__ = [
 
 
 def model_id() -> str:
-    """Changes whenever stored embeddings would. The model need not be installed."""
-    return f"{model_folder().name}-{adapter_id()}"
+    """Changes whenever stored embeddings or improved labels would. The model need not be installed."""
+    return f"{model_folder().name}-{adapter_id()}-{head_id()}"
 
 
 def encode_picture(picture: "Picture") -> Encoding:
