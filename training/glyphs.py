@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor
 
+from sketchscape.evaluation.masks import MASK_CLASSES
 from sketchscape.sketching.labels import BUILT_IN, LABELS
 
 
@@ -18,3 +19,7 @@ def allowed(glyphs: str) -> Tensor:
 def allowed_table(sets: list[str]) -> Tensor:
     """The same for each of several sets, as (sets, labels)."""
     return torch.stack([allowed(glyphs).flatten() for glyphs in sets])
+
+
+RIGHT_LABELS = allowed_table([kind.right for kind in MASK_CLASSES])
+"""(mask classes, labels). Any label is right in a cell that is not labelled."""

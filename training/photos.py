@@ -14,7 +14,6 @@ from sketchscape.grids import CELLS, Bytes
 
 SCENERY = ("masked", "tagged", "unlabelled")
 """The folders that the network is distilled on."""
-EVERYTHING = (*SCENERY, "boxed")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,8 +25,9 @@ class Photo:
 
     @property
     def held_out(self) -> bool:
-        """Whether it is in the tenth of the masked photos that nothing is trained on."""
-        return self.mask_path is not None and zlib.crc32(self.path.stem.encode()) % 10 == 0
+        """Whether it is in the tenth of the masked and boxed photos that nothing learns from."""
+        has_truth = self.mask_path is not None or self.source == "boxed"
+        return has_truth and zlib.crc32(self.path.stem.encode()) % 10 == 0
 
     @property
     def unmasked_outdoors(self) -> bool:

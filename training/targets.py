@@ -9,12 +9,11 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from sketchscape.evaluation.masks import MASK_CLASSES
 from sketchscape.grids import CELLS
 from sketchscape.sketching.labels import LABELS
 from training.colours import as_photos, cell_colours
 from training.files import batches, load, new_array
-from training.glyphs import allowed, allowed_table
+from training.glyphs import RIGHT_LABELS, allowed
 from training.head import TAGS
 from training.photos import Photo, accuracy_by_source
 
@@ -22,7 +21,6 @@ MASK_TRUST = 0.85
 """The rest goes to the teacher, as the masks' outlines are rough."""
 REACH = (-4, -2, 0, 2, 4)
 """How far off, in cells each way, the neighbours that vote on a cell lie."""
-RIGHT_LABELS = allowed_table([kind.right for kind in MASK_CLASSES])
 
 log = logging.getLogger(__name__)
 
