@@ -15,7 +15,7 @@ from sketchscape.sketching.simulate import simulate_sketch
 
 WEAK_LABELS = ("soil", "dead-leaves", "snow")
 STROKE_SETS = 3
-"""Each photo that has a `memory` sketch is drawn this many times in strokes, to narrow the error."""
+"""Each photo that has a `memory` sketch is drawn this often in strokes, to narrow the error."""
 
 
 def add_strokes(siftflow: Path, out: Path) -> None:

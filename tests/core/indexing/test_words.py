@@ -72,24 +72,24 @@ def test_a_library_gains_words_newest_first_and_can_be_stopped(library, root, pu
 
 
 @pytest.mark.usefixtures("tiny_words")
-def test_words_improve_the_networks_labels_whenever_they_come(library, root, put):
+def test_words_improve_the_networks_labels_whenever_they_come(empty, root, put):
     def label_map():
-        return library.label_map(library.newest(1)[0].photo)
+        return empty.label_map(empty.newest(1)[0].photo)
 
     put("a.jpg")
-    library.index(root, jobs=1)
+    empty.index(root, jobs=1)
     picture = open_picture(root / "a.jpg")
     own = MODELS["network"].load().label(picture.pixels)
     improved = improve(own, words.encode_picture(picture).tokens).label_map
     assert (improved != own.label_map).any()
 
-    library.index(words=True, jobs=1)
+    empty.index(words=True, jobs=1)
     assert (label_map() == improved).all()
-    library.index(labeller="histogram", relabel=True, jobs=1)
+    empty.index(labeller="histogram", relabel=True, jobs=1)
     assert (label_map() == MODELS["histogram"].load().label(picture.pixels).label_map).all()
-    library.index(labeller="network", relabel=True, jobs=1)
+    empty.index(labeller="network", relabel=True, jobs=1)
     assert (label_map() == improved).all()
-    library.index(words=False)
+    empty.index(words=False)
     assert (label_map() == own.label_map).all()
 
 

@@ -36,7 +36,7 @@ __all__ = [
 
 
 def model_id() -> str:
-    """Changes whenever stored embeddings or improved labels would. The model need not be installed."""
+    """Changes whenever embeddings or improved labels would. The model need not be installed."""
     return f"{model_folder().name}-{adapter_id()}-{head_id()}"
 
 
