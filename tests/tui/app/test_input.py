@@ -135,3 +135,14 @@ async def test_a_drag_ends_though_a_screen_or_prompt_opens_meanwhile(use, keys):
         user.mouse(events.MouseUp, 5, 5)
         await user.type("\x1b")
         assert not user.session.editor.is_pen_down
+
+
+async def test_a_brush_can_be_picked_before_the_search_that_follows_its_lesson(use, held):
+    async with use() as user:
+        await user.type("\ttdune\n")
+        release = held("search")
+        user.send("JJ]\n\x1b\t1]")
+        await user.until(lambda: not user.sketch.is_blank)
+        release.set()
+        await user.settle()
+        assert [brush.name for brush in user.sketch.label_regions()] == ["dune"]

@@ -62,7 +62,7 @@ async def test_words_for_the_samples_carry_over_to_the_users_folder(
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setattr("sketchscape.locations.sample_photos", lambda: album_folder)
-    async with use(empty) as user:
+    async with use(empty, settle=False) as user:
         await user.type("/a picnic\n")
         assert "Turn words on?" in user.text
         await user.type("y\n")

@@ -1,6 +1,6 @@
 """The search under way: what is being asked, and what was found."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from textual.dom import DOMNode
@@ -8,7 +8,7 @@ from textual.dom import DOMNode
 from sketchscape import Library
 from sketchscape.labelling import words
 from sketchscape.results import Photo
-from sketchscape.sketching.brushes import Label, Vocabulary
+from sketchscape.sketching.brushes import Brush, Label, Vocabulary
 from sketchscape.sketching.drawing import Ink
 from sketchscape.sketching.editor import Editor
 from sketchscape.sketching.filters import Filters
@@ -101,6 +101,16 @@ class Session:
         like, unlike = _without(query.like, photo), _toggled(query.unlike, photo)
         self.change(replace(query, like=like, unlike=unlike))
 
+    def follow_labels(
+        self, vocabulary: Vocabulary, kept_as: Mapping[Brush, Brush] | None = None
+    ) -> None:
+        """Bring the palette, the sketch and the mix up to date with the library's taught labels."""
+        self.brushes.follow_library(vocabulary, kept_as)
+        if mix := self._query.mix:
+            changed = ((successor(label, vocabulary), share) for label, share in mix.shares.items())
+            shares = {label: share for label, share in changed if isinstance(label, Label)}
+            self._query = replace(self._query, mix=Mix(shares) if shares else None)
+
     def search(self) -> None:
         """Search if the query has changed. The search screen calls it after every input."""
         self.brushes.follow_editor()
@@ -124,18 +134,10 @@ class Session:
         else:
             self.result_list.restart(results.bursts)
         if results.vocabulary:
-            self._follow_labels(results.vocabulary)
+            self.follow_labels(results.vocabulary)
         self.search()
         for listener in self.listeners:
             listener()
-
-    def _follow_labels(self, vocabulary: Vocabulary) -> None:
-        """Rename or drop taught labels, in the sketch and in the mix."""
-        self.brushes.follow_library(vocabulary)
-        if mix := self._query.mix:
-            changed = ((successor(label, vocabulary), share) for label, share in mix.shares.items())
-            shares = {label: share for label, share in changed if isinstance(label, Label)}
-            self._query = replace(self._query, mix=Mix(shares) if shares else None)
 
 
 def _without(examples: Sequence[Example], photo: Photo) -> list[Example]:

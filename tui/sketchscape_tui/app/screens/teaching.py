@@ -1,8 +1,8 @@
 """Teaching a brush by painting where its subject is on a photo, and where it is not."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 from PIL import Image
@@ -36,6 +36,8 @@ from sketchscape_tui.app.workers.searcher import FOLLOW_SECONDS, Results, Search
 from sketchscape_tui.app.workers.threads import in_thread
 from sketchscape_tui.render.cells import Line
 
+T = TypeVar("T")
+
 # Blue and orange stay apart for every kind of colour blindness.
 _YES_COLOUR, _NO_COLOUR = "#00afff", "#d75f00"
 
@@ -52,7 +54,7 @@ async def ask_what_to_teach(screen: BaseScreen, session: Session, photo: Photo) 
         if label in BUILT_IN:
             await screen.app.push_screen(await CorrectingScreen.load(library, photo, label))
         elif model_named(library.labeller).teachable:
-            await screen.app.push_screen(await TeachingScreen.load(library, photo, label))
+            await screen.app.push_screen(await TeachingScreen.load(session, photo, label))
         else:
             raise SketchscapeError(f"the {library.labeller} labeller cannot be taught a new brush")
 
@@ -86,23 +88,26 @@ def _marks(label: Label) -> Vocabulary:
 
 class TeachingScreen(LessonScreen):
     def __init__(
-        self, library: Library, photo: Photo, thumbnail: Image.Image, label: Label, strokes: Sketch
+        self, session: Session, photo: Photo, thumbnail: Image.Image, label: Label, strokes: Sketch
     ) -> None:
+        library = session.library
         searcher = Searcher(self, lambda: library, self._show_detections)
         self.detections = _Detections(ResultList(), searcher, on_open=Reviewing.paint_on)
         super().__init__(photo, thumbnail, Editor(strokes, Ink(YES)), self.detections)
+        self._session = session
         self._library = library
         self._searcher = searcher
         self._label = label
         self._is_taught = False
 
     @classmethod
-    async def load(cls, library: Library, photo: Photo, label: Label) -> Self:
+    async def load(cls, session: Session, photo: Photo, label: Label) -> Self:
+        library = session.library
         thumbnail, masks, vocabulary = await in_thread(
             lambda: (library.thumbnail(photo), library.strokes(label, photo), library.vocabulary)
         )
         strokes = Sketch(np.select(masks, [YES, NO], UNPAINTED), legend=_marks(label))
-        screen = cls(library, photo, thumbnail, label, strokes)
+        screen = cls(session, photo, thumbnail, label, strokes)
         screen._is_taught = label in vocabulary
         return screen
 
@@ -126,13 +131,18 @@ class TeachingScreen(LessonScreen):
         yield from self.switch_binding(self.detections)
 
     def learn(self, strokes: Sketch) -> None:
+        name = self._label.name
         yes, no = strokes.labels == YES, strokes.labels == NO
 
-        def show(label: Label) -> None:
-            self.kept = strokes.labels
-            self._search(label)
+        def teach() -> tuple[Label, Vocabulary]:
+            label = self._library.teach_strokes(name, self.photo, yes, no)
+            return label, self._library.vocabulary
 
-        teach = partial(self._library.teach_strokes, self._label.name, self.photo, yes, no)
+        def show(taught: tuple[Label, Vocabulary]) -> None:
+            self.kept = strokes.labels
+            self._search(taught[0])
+            self._session.follow_labels(taught[1])  # a key that is typed ahead may pick the brush
+
         self.app.write_later(teach, show)
 
     def redraw(self) -> None:
@@ -166,19 +176,24 @@ class TeachingScreen(LessonScreen):
 
     async def _paint_on_selected(self) -> None:
         if (entry := self.detections.result_list.selected) and await self.may_leave():
-            screen = await self.load(self._library, entry.match.photo, self._label)
+            screen = await self.load(self._session, entry.match.photo, self._label)
             await self.app.switch_screen(screen)
+
+    async def _change_labels(self, change: Callable[[], T]) -> T:
+        outcome, vocabulary = await self.app.write(lambda: (change(), self._library.vocabulary))
+        self._session.follow_labels(vocabulary)
+        return outcome
 
     async def _ask_new_name(self) -> None:
         async def accept(name: str) -> None:
             rename = partial(self._library.rename_label, self._label.name, name)
-            self._search(await self.app.write(rename))
+            self._search(await self._change_labels(rename))
 
         await self.ask("Rename it to", "Saved sketch files keep the old name.", accept)
 
     async def _ask_to_remove(self) -> None:
         async def remove() -> None:
-            await self.app.write(partial(self._library.remove_label, self._label.name))
+            await self._change_labels(partial(self._library.remove_label, self._label.name))
             await self.app.pop_screen()
 
         question = f"Remove the {self._label.name} brush?"

@@ -158,7 +158,7 @@ class TypingActions:
             label, vocabulary = await app.write(
                 lambda: (library.teach_patch(name, patch), library.vocabulary)
             )
-            session.brushes.follow_library(vocabulary, {patch: label})
+            session.follow_labels(vocabulary, {patch: label})
             app.say(f"Kept as the brush {label.name}. Teach it on more photos to make it surer.")
 
         hint = "It becomes a taught brush, which this library keeps."

@@ -34,6 +34,8 @@ class WordsOffer(Generic[T]):
         self._queried: str | None = None
 
     async def accept(self, text: str) -> None:
+        if self._session.results is None:  # it is not known yet whether the samples are searched
+            await self._session.searcher.settled()
         vocabulary = self._session.vocabulary
         try:
             self._use(await in_thread(lambda: self._parse(text, vocabulary)))

@@ -77,7 +77,7 @@ class Searcher:
         self._query: Query | None = None
         self._wanted = _FIRST_BURSTS
         self._answered: Query | None = None
-        self._requests = 0
+        self._requests = self._first_valid = 0
         self._is_running = False
         self._settled = asyncio.Event()
         self._patience = 0.0
@@ -107,7 +107,8 @@ class Searcher:
             self._request()
 
     def repeat(self) -> None:
-        """Search again, after the user has changed the library."""
+        """Search again, after the user has changed the library. No earlier search is shown."""
+        self._first_valid = self._requests + 1
         self._request()
 
     def follow_library(self) -> None:
@@ -137,7 +138,7 @@ class Searcher:
             rest = _REST * (time.monotonic() - began)
             self._patience = min(_LEAST_PATIENCE + rest, _MOST_PATIENCE)
             self._rest_until = time.monotonic() + min(rest, _MOST_REST)
-            if request == self._requests or not has_paused:
+            if request == self._requests or (not has_paused and request >= self._first_valid):
                 self._answered = results.query
                 self._on_results(results)
             if request == self._requests:  # the callback may have asked for more
