@@ -1,4 +1,4 @@
-"""Fit the words model's adapter and the matcher's numbers for words, and write both files."""
+"""Fit the words model's adapter, the matcher's numbers for words, and the bank of sentences."""
 
 import argparse
 from pathlib import Path
@@ -8,11 +8,13 @@ import torch
 
 from sketchscape.labelling import words
 from sketchscape.labelling.words.adapter import ADAPTER_FILE
+from sketchscape.search.sentences import BANK_FILE
 from sketchscape.search.tolerant.tuning import WORD_TUNING_FILE
 from sketchscape.sketching.labels import BUILT_IN
 from training.matcher.descent import print_recall, save
 from training.words import adapter, matcher
 from training.words.photos import Photo, caption_words, load_photos
+from training.words.sentences import write_bank
 
 _LARGE = 1000
 """Arrays of more values than this are stored in half precision."""
@@ -34,9 +36,9 @@ def main() -> None:
     parser.add_argument("--matcher-steps", type=int, default=1500, help="default: %(default)s")
     parser.add_argument("--out", type=Path, help="a folder; default: over the bundled files")
     options = parser.parse_args()
-    adapter_file, tuning_file = (
+    adapter_file, tuning_file, bank_file = (
         options.out / path.name if options.out else path
-        for path in (ADAPTER_FILE, WORD_TUNING_FILE)
+        for path in (ADAPTER_FILE, WORD_TUNING_FILE, BANK_FILE)
     )
 
     torch.manual_seed(0)
@@ -45,6 +47,7 @@ def main() -> None:
     photos = load_photos(options.data, options.cache)
     phrases = {word: torch.tensor(words.embed_phrase(word)) for word in vocabulary(photos)}
     practice = [photo for photo in photos if not photo.held_out]
+    write_bank(practice, [*phrases], bank_file)
     weights = adapter.fit(practice, phrases, options.adapter_steps)
     arrays = vars(weights).items()
     save({name: one.half() if one.numel() > _LARGE else one for name, one in arrays}, adapter_file)

@@ -24,8 +24,8 @@ from sketchscape.search.matchers import MATCHERS, rank_as_published
 from sketchscape.search.presence import LeftOutTerm, WantedTerm
 from sketchscape.search.ranking import Candidates, Ranking
 from sketchscape.search.scoring import Scorer, Term
+from sketchscape.search.sentences import sentence_term
 from sketchscape.search.snapshot import Snapshot, Snapshots
-from sketchscape.search.words import sentence_term
 from sketchscape.sketching.brushes import Brush
 from sketchscape.sketching.query import Query
 from sketchscape.sketching.sentences import brushes_named

@@ -1,4 +1,4 @@
-"""Finding words and sentences in photos' stored embeddings."""
+"""Finding words in photos' stored embeddings."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -8,11 +8,9 @@ import numpy as np
 from sketchscape.grids import BLOCKS, Floats, Mask
 from sketchscape.labelling import words
 from sketchscape.labelling.words import adapter
-from sketchscape.search import clusters
+from sketchscape.search import clusters, sentences
 from sketchscape.search.catalogue import Catalogue
 from sketchscape.search.layers import NO_LABELS, Batch, cells_of
-from sketchscape.search.scenes import SceneVectors
-from sketchscape.search.scoring import FixedTerm
 from sketchscape.search.summaries import weigher
 from sketchscape.search.tolerant.evidence import COST_STEPS, probability_of
 from sketchscape.search.tolerant.tuning import bundled_word_tuning
@@ -20,12 +18,7 @@ from sketchscape.search.tolerant.words import patch_probabilities
 from sketchscape.sketching.brushes import Brush
 from sketchscape.storage import embeddings, packing
 from sketchscape.storage.derived import Builder, Segment
-from sketchscape.teaching.spaces import WordsSpace
 
-SENTENCE_SCALE = 100.0
-"""Nats for each unit of cosine, at which the model's odds between photos are about right."""
-_SENTENCE_MATCH, _SENTENCE_MISS = 0.2, -0.15
-"""The cosines of a sentence with a photo that it describes perfectly, and with its opposite."""
 _FAINTEST_SHOWN = 0.1
 _SIGHTING = np.dtype(
     [("logits", "f4", BLOCKS**2), ("salience", "f4", BLOCKS**2), ("likeness", "f4")]
@@ -117,16 +110,12 @@ def rough_salience_costs(catalogue: Catalogue, weights: Floats) -> Floats:
     return catalogue.gather(_clusters(catalogue), lambda segment: weigh(segment["plainness"]))
 
 
-def sentence_term(catalogue: Catalogue, sentence: str) -> FixedTerm:
-    vector = WordsSpace.scene(words.embed_phrase(sentence), np.zeros(adapter.REGION_SIZE, "f4"))
-    cosines = SceneVectors.of(WordsSpace()).dot(catalogue, vector[None])[:, 0]
-    worst = SENTENCE_SCALE * (_SENTENCE_MATCH - _SENTENCE_MISS)
-    return FixedTerm(SENTENCE_SCALE * (_SENTENCE_MATCH - cosines), worst)
-
-
 def derived_arrays() -> dict[str, Builder]:
-    """What searches by words read, so that indexing can have it ready."""
-    return {clusters.clusters_name(): clusters.summarise_regions}
+    """What searches by words and sentences read, so that indexing can have it ready."""
+    return {
+        clusters.clusters_name(): clusters.summarise_regions,
+        sentences.hubs_name(): sentences.summarise_hubs,
+    }
 
 
 def _clusters(catalogue: Catalogue) -> Sequence[Segment]:
