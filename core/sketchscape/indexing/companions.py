@@ -1,13 +1,12 @@
 """The other files of a directory that bear on a photo: its sidecars, and a RAW file's JPEGs."""
 
-from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 import xxhash
 
 from sketchscape.indexing.walking import Listing
-from sketchscape.pictures.names import DEVELOPED, Sidecar, is_raw, match_sidecars, shot_name
+from sketchscape.pictures.names import Sidecar, match_partners, match_sidecars
 
 
 class Companions(NamedTuple):
@@ -24,7 +23,7 @@ NONE = Companions()
 def find_companions(listing: Listing, unusable: Collection[bytes] = ()) -> dict[bytes, Companions]:
     """Those of each photo that has any. An `unusable` JPEG cannot stand for its RAW file."""
     sidecars = match_sidecars(listing.photos, listing.sidecars)
-    partners = _partners([name for name in listing.photos if name not in unusable])
+    partners = match_partners([name for name in listing.photos if name not in unusable])
     stamps = listing.photos | listing.sidecars if sidecars or partners else {}
     return {
         name: _companions(sidecars.get(name, ()), partners.get(name, ()), stamps)
@@ -38,16 +37,3 @@ def _companions(
     state = [(name, borrowed, stamps[name]) for name, borrowed in sidecars]
     state += [(name, False, stamps[name]) for name in partners]
     return Companions(sidecars, partners, xxhash.xxh3_64_intdigest(repr(state).encode()) >> 1)
-
-
-def _partners(names: Collection[bytes]) -> dict[bytes, list[bytes]]:
-    """
-    >>> _partners([b"a.NEF", b"A.jpg", b"b.NEF", b"b.png"])
-    {b'a.NEF': [b'A.jpg']}
-    """
-    raws = list(filter(is_raw, names))
-    developed = defaultdict(list)
-    for name in sorted(names) if raws else ():
-        if name.lower().endswith(DEVELOPED):
-            developed[shot_name(name)].append(name)
-    return {raw: developed[shot] for raw in raws if (shot := shot_name(raw)) in developed}

@@ -11,7 +11,6 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple, TypeVar
 
 import xxhash
@@ -19,6 +18,7 @@ import xxhash
 from sketchscape.indexing.excludes import literal
 from sketchscape.indexing.filesystem import is_link
 from sketchscape.indexing.ignored import is_ignored, is_photo
+from sketchscape.pictures.names import match_partners
 from sketchscape.storage import excludes, folders
 from sketchscape.storage.excludes import HiddenDirectory
 from sketchscape.storage.folders import FileState
@@ -69,21 +69,19 @@ class HiddenDirectories:
         self._moved_away: list[bytes] = []
 
     def note(self, real: bytes, folder: bytes) -> None:
-        """Take a sample of an excluded directory, unless it is as it was."""
+        """Take a sample of an excluded directory, and keep it if it differs from the last."""
         self.paths.add(real)
+        stored = self._stored.get(real)
+        if stored and stored.folder == real:  # A removed top folder is kept only from links.
+            return
         with suppress(OSError):
-            state, stored = FileState.of(os.stat(real)), self._stored.get(real)
-            if stored and stored.stamp == state.stamp and stored.sample:
-                return
-            if stored and stored.folder == real:  # A removed top folder is kept only from links.
-                return
-            photos = _photos_below(real)
+            inode, photos = FileState.of(os.stat(real)).inode, _photos_below(real)
             sample = _sample(real, _with_sizes(_spread(photos)))
+            is_settled = bool(stored and stored.is_settled)
+            hidden = HiddenDirectory(real, folder, inode, len(photos), is_settled, sample)
             # An empty one may be a mount point without its disk.
-            if sample or not stored:
-                identity = real, folder, state.stamp, state.inode, len(photos)
-                is_settled = bool(stored and stored.is_settled)
-                self._sampled.append(HiddenDirectory(*identity, is_settled, sample))
+            if hidden != stored and (sample or not stored):
+                self._sampled.append(hidden)
 
     def recognise(self, path: bytes, folder: bytes, inode: int, entries: Iterable[bytes]) -> bool:
         """Whether a directory of an indexed folder is a hidden one under another path."""
@@ -95,13 +93,13 @@ class HiddenDirectories:
             suspects.update(self._by_name.get(_name(path), ()))
             for entry in entries:
                 suspects.update(self._by_entry.get(_hash(entry), ()))
-        files = {file.mark: file for file in _with_sizes(_photos_below(path))} if suspects else {}
+        files = list(_with_sizes(_photos_below(path))) if suspects else []
         for hidden in map(self._stored.__getitem__, sorted(suspects)):
-            shared = [files[mark] for _, mark in hidden.sample if mark in files]
-            if shared and (
-                self._is_renamed(hidden, path, inode, shared)
-                or (is_new and self._is_copy(hidden, path, len(files), shared))
-            ):
+            marks = {mark for _, mark in hidden.sample}
+            shared = [file for file in files if file.mark in marks]
+            is_renamed = inode == hidden.inode and (is_new or _is_gone(hidden))
+            is_copy = is_new and _is_like(hidden, path, files)
+            if shared and (is_renamed or is_copy) and not self._are_listed(shared, is_renamed):
                 if _is_gone(hidden):
                     self._moved_away.append(hidden.path)
                 self.recognised[path] = folder
@@ -122,31 +120,18 @@ class HiddenDirectories:
         for path, folder in self.recognised.items():
             excludes.add_patterns(db, folder, [literal(path)])
 
-    def _is_renamed(
-        self, hidden: HiddenDirectory, path: bytes, inode: int, shared: list[_File]
-    ) -> bool:
-        """A deleted backup's inode may pass to a directory into which the originals then move."""
-        if inode != hidden.inode or (path in self._indexed and not _is_gone(hidden)):
-            return False
-        listed = {(file.inode, file.size) for file in self._listed_like(shared)}
-        return any((file.inode, file.size) not in listed for file in shared)
+    def _are_listed(self, files: list[_File], is_renamed: bool) -> bool:
+        """Whether some files are the library's own photos, of which a backup was excluded.
 
-    def _is_copy(
-        self, hidden: HiddenDirectory, path: bytes, photos: int, shared: list[_File]
-    ) -> bool:
-        """People exclude backups too, so the same photos alone do not make a directory hidden."""
-        is_namesake = _name(path) == _name(hidden.path)
-        if _is_gone(hidden):
-            is_likely = is_namesake or photos <= 2 * hidden.photos
-        else:  # A backup's original is told by being in the library, so the run must have ended.
-            is_likely = is_namesake and hidden.is_settled
-        if not is_likely or 2 * len(shared) < len(hidden.sample):
-            return False
-        listed = {(file.name, file.size) for file in self._listed_like(shared)}
-        return any((file.name, file.size) not in listed for file in shared)
-
-    def _listed_like(self, files: list[_File]) -> list[folders.StoredFile]:
-        return folders.files_of_sizes(self._db, [file.size for file in files])
+        Most of them are the very same files. Or, unless the directory has the hidden one's inode,
+        all have a listed file's name and size, as they do after a move from another disk.
+        """
+        listed = folders.files_of_sizes(self._db, [file.size for file in files])
+        by_inode = {(file.inode, file.size) for file in listed}
+        by_name = {(file.name, file.size) for file in listed}
+        if 2 * sum((file.inode, file.size) in by_inode for file in files) > len(files):
+            return True
+        return not is_renamed and all((file.name, file.size) in by_name for file in files)
 
     @cached_property
     def _indexed(self) -> set[bytes]:
@@ -160,8 +145,22 @@ def as_removed(path: bytes, folder: bytes, files: Sequence[folders.StoredFile]) 
     with suppress(OSError):
         inode = FileState.of(os.stat(path)).inode
     chosen = [_File(file.path, file.size, file.inode) for file in _spread(files)]
-    identity = os.path.realpath(path), folder, None, inode, len(files)
+    identity = os.path.realpath(path), folder, inode, len(files)
     return HiddenDirectory(*identity, is_settled=True, sample=_sample(path, chosen))
+
+
+def _is_like(hidden: HiddenDirectory, path: bytes, files: list[_File]) -> bool:
+    """Whether a directory with these photos may be a copy of a hidden one."""
+    found = set(_sample(path, files))
+    if _name(path) == _name(hidden.path):
+        # A backup's original is told by being in the library, so a run must have ended.
+        is_likely = _is_gone(hidden) or hidden.is_settled
+        marks = {mark for _, mark in found}
+        shared = sum(mark in marks for _, mark in hidden.sample)
+    else:  # The photos must lie where they did, or its parent would pass for it too.
+        is_likely = _is_gone(hidden) and len(files) <= 2 * hidden.photos
+        shared = sum(pair in found for pair in hidden.sample)
+    return is_likely and 2 * shared >= len(hidden.sample)
 
 
 def _is_gone(hidden: HiddenDirectory) -> bool:
@@ -169,19 +168,25 @@ def _is_gone(hidden: HiddenDirectory) -> bool:
 
 
 def _photos_below(directory: bytes) -> list[bytes]:
-    entries = islice(_entries_below(directory), _MOST_ENTRIES)
-    return [entry.path for entry in entries if is_photo(entry.name)]
+    """Breadth first and by name, so that a copy gives the same ones first.
 
-
-def _entries_below(directory: bytes) -> Iterator[os.DirEntry[bytes]]:
-    """Breadth first and by name, so that a copy gives the same ones first."""
-    queue = deque([directory])
-    while queue:
-        with suppress(OSError), os.scandir(queue.popleft()) as entries:
-            for entry in sorted(entries, key=lambda entry: entry.name):
-                yield entry
-                if entry.is_dir() and not is_link(entry) and not is_ignored(entry.path):
-                    queue.append(entry.path)
+    A RAW file beside its JPEG is left out, as it is from the library.
+    """
+    photos: list[bytes] = []
+    queue, room = deque([directory]), _MOST_ENTRIES
+    while queue and room:
+        with suppress(OSError), os.scandir(queue.popleft()) as listing:
+            entries = sorted(listing, key=lambda entry: entry.name)[:room]
+            room -= len(entries)
+            paths = {entry.name: entry.path for entry in entries if is_photo(entry.name)}
+            paired = match_partners(paths)
+            photos += (path for name, path in paths.items() if name not in paired)
+            queue += (
+                entry.path
+                for entry in entries
+                if entry.is_dir() and not is_link(entry) and not is_ignored(entry.path)
+            )
+    return photos
 
 
 def _spread(items: Sequence[T]) -> Sequence[T]:

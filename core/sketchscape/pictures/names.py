@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -50,6 +51,20 @@ def shot_name(name: bytes) -> bytes:
     name = name.lower()
     pixel = _PIXEL_SHOT.match(name)
     return pixel[0] if pixel else name.rpartition(b".")[0]
+
+
+def match_partners(names: Collection[bytes]) -> dict[bytes, list[bytes]]:
+    """For each RAW file of one directory, the JPEGs and HEICs that are named like it.
+
+    >>> match_partners([b"a.NEF", b"A.jpg", b"b.NEF", b"b.png"])
+    {b'a.NEF': [b'A.jpg']}
+    """
+    raws = list(filter(is_raw, names))
+    developed = defaultdict(list)
+    for name in sorted(names) if raws else ():
+        if name.lower().endswith(DEVELOPED):
+            developed[shot_name(name)].append(name)
+    return {raw: developed[shot] for raw in raws if (shot := shot_name(raw)) in developed}
 
 
 def match_sidecars(

@@ -13,12 +13,14 @@ class HiddenDirectory(NamedTuple):
 
     path: bytes
     folder: bytes
-    stamp: int | None
     inode: int | None
     photos: int
     is_settled: bool
     sample: list[tuple[int, int]]
     """For some photos, a hash of the directory's entry that leads to it and one of the file."""
+
+
+_COLUMNS = ", ".join(HiddenDirectory._fields)
 
 
 @packing.unpacking()
@@ -40,7 +42,7 @@ def clear(db: sqlite3.Connection, folder: bytes) -> None:
 
 @packing.unpacking()
 def load_hidden(db: sqlite3.Connection) -> list[HiddenDirectory]:
-    rows = db.execute("SELECT * FROM hidden_directories")
+    rows = db.execute(f"SELECT {_COLUMNS} FROM hidden_directories")
     return [
         HiddenDirectory._make([*columns, [(entry, file) for entry, file in json.loads(sample)]])
         for *columns, sample in rows
@@ -49,7 +51,7 @@ def load_hidden(db: sqlite3.Connection) -> list[HiddenDirectory]:
 
 def put_hidden(db: sqlite3.Connection, hidden: HiddenDirectory) -> None:
     values = (*hidden[:-1], json.dumps(hidden.sample))
-    db.execute("REPLACE INTO hidden_directories VALUES (?, ?, ?, ?, ?, ?, ?)", values)
+    db.execute(f"REPLACE INTO hidden_directories ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)", values)
 
 
 def settle_hidden(db: sqlite3.Connection, folders: Iterable[bytes]) -> None:

@@ -140,6 +140,42 @@ def test_an_excluded_backup_does_not_hide_its_original(library, root, put, found
     assert found() == ["trip/a.jpg", "trip/b.jpg"]
 
 
+@pytest.mark.parametrize(
+    ("unlisted", "move"), [("a.cr2 b.cr2", copy_and_delete), ("damaged.jpg", os.rename)]
+)
+def test_an_original_may_hold_files_that_are_not_listed(library, root, put, found, unlisted, move):
+    put("2019/a.jpg", "2019/b.jpg")
+    for name in unlisted.split():
+        (root / "2019" / name).write_text(name)
+    shutil.copytree(root / "2019", root / "backup/2019")
+    library.index(root, exclude="backup/2019")
+    (root / "old").mkdir()
+    move(root / "2019", root / "old/2019")
+    library.index()
+    assert found() == ["old/2019/a.jpg", "old/2019/b.jpg"]
+
+
+@pytest.mark.parametrize("move", [os.rename, copy_and_delete])
+def test_a_parent_with_the_same_subfolders_is_not_taken_for_it(library, root, put, found, move):
+    put("a.jpg", "2019/edits/b.jpg", "2019/Private/edits/c.jpg", "2019/Private/edits/d.jpg")
+    library.index(root)
+    library.remove_folder(root / "2019/Private")
+    move(root / "2019", root / "Trips")
+    library.index()
+    assert found() == ["Trips/edits/b.jpg", "a.jpg"]
+
+
+def test_it_is_still_known_after_its_photos_were_rewritten(library, root, private, names):
+    library.index()
+    for name in PRIVATE:
+        with open(root / name, "ab") as file:
+            file.write(b"rated")
+    library.index()
+    private.rename(root / "Secret")
+    library.index()
+    assert names() == ["a.jpg", "b.jpg"]
+
+
 def test_a_stopped_run_protects_what_is_excluded_but_hides_no_original(library, root, put, found):
     put("2019/a.jpg", "Private/b.jpg")
     shutil.copytree(root / "2019", root / "backup/2019")

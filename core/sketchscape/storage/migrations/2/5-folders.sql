@@ -20,7 +20,6 @@ ALTER TABLE new_folders RENAME TO folders;
 CREATE TABLE hidden_directories (
     path BLOB PRIMARY KEY,  -- its real path
     folder BLOB NOT NULL,   -- the indexed folder that it was left out of
-    stamp INTEGER,          -- the directory's own, when the sample was taken
     inode INTEGER,
     photos INTEGER NOT NULL,
     is_settled INTEGER NOT NULL,  -- whether the folder has been indexed to the end since
