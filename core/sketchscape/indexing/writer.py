@@ -17,7 +17,7 @@ class Writer:
 
     def __init__(self, report: IndexReport) -> None:
         self._report = report
-        self._followed: set[int] = set()
+        self._followed: set[bytes] = set()
         self.found_damage = False
 
     def store(self, db: sqlite3.Connection, outcome: Outcome) -> None:
@@ -57,9 +57,11 @@ class Writer:
             self._report.recognised += not file.is_unchanged
         folders.put_file(db, file.key, file.anchor, read.state, photo, file.companions.stamp)
         put_details(db, file.key, read.details)
-        if known and not file.is_unchanged and photo not in self._followed:
-            self._followed.add(photo)
-            _drop_old_places(db, photo, read)
+        picture = photos.picture_key(db, found.fingerprint)
+        is_seen_before = known or picture != found.fingerprint
+        if is_seen_before and not file.is_unchanged and picture not in self._followed:
+            self._followed.add(picture)
+            _drop_old_places(db, picture, read)
 
 
 def store_embeddings(db: sqlite3.Connection, photo: int, made: PackedEmbeddings) -> None:
@@ -73,13 +75,13 @@ def store_embeddings(db: sqlite3.Connection, photo: int, made: PackedEmbeddings)
     )
 
 
-def _drop_old_places(db: sqlite3.Connection, photo: int, new: ReadFile) -> None:
-    """Drop the files that a photo has moved from, even in folders that this run does not walk.
+def _drop_old_places(db: sqlite3.Connection, picture: bytes, new: ReadFile) -> None:
+    """Drop the files that a picture has moved from, even in folders that this run does not walk.
 
     A copy on an unplugged disk has not moved, so it only goes offline.
     """
     directory = new.file.key[0]
-    for old in folders.files_of(db, photo):
+    for old in folders.files_of_picture(db, picture):
         try:
             os.lstat(old.path)
         except (FileNotFoundError, NotADirectoryError):

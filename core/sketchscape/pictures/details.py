@@ -11,6 +11,7 @@ from sketchscape.pictures.dates import date_in_name, date_of_folder
 
 REJECTED = -1
 _ONE_SHOT = timedelta(minutes=1)
+_SAVING = timedelta(minutes=1)
 _LONGEST_TEXT = 200
 _COMPANY = re.compile(
     r"[ ,]+(corp|co\b|company|imaging|optical|camera|digital|electronics).*", re.I
@@ -99,7 +100,9 @@ def _guess_date(
     named = date_in_name(name)
     period = named or date_of_folder(folder)
     if edited and (not period or edited < period.end):
-        return edited, DateSource.LAST_EDIT
+        # A program that rates a photo may stamp it with the time of saving.
+        is_file_time = not named and abs(edited - modified) <= _SAVING
+        return edited, DateSource.FILE_TIME if is_file_time else DateSource.LAST_EDIT
     if named:
         return named.start, DateSource.FILE_NAME
     if period and (modified >= period.end or _is_unset(modified)):

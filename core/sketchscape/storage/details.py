@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from sketchscape.storage.packing import pack_time
 
-FILE_TIME = "file time"
-"""The date source of a file that has no other date."""
+_FILE_TIME, _LAST_EDIT, _FOLDER_NAME = "file time", "last edit", "folder name"
+"""The date sources that rating a file can change, since it moves the file's time to today."""
 
 _MOST_ALIKE = 16
 """Versions of one picture that are looked at, so that thousands cost no more than a few."""
@@ -34,9 +34,10 @@ def put_details(db: sqlite3.Connection, key: tuple[bytes, bytes], details: FileD
     ).fetchone()
     if row is None:
         return
-    taken, file_time = pack_time(details.taken), None
-    if details.date_source == FILE_TIME:
-        taken, file_time = _time_before_tagging(db, row[0], taken), taken
+    taken, source, guess = pack_time(details.taken), str(details.date_source), None
+    if source in (_FILE_TIME, _LAST_EDIT, _FOLDER_NAME):
+        guess = taken
+        taken, source = _date_before_tagging(db, row[0], guess, source) or (taken, source)
     keywords = "\n".join(" ".join(keyword.split()) for keyword in details.keywords)
     db.execute(
         "UPDATE files SET (taken, date_source, file_time, rating, camera, keywords, place)"
@@ -45,8 +46,8 @@ def put_details(db: sqlite3.Connection, key: tuple[bytes, bytes], details: FileD
         " WHERE file_id = ?",
         (
             taken,
-            str(details.date_source),
-            file_time,
+            source,
+            guess,
             details.rating,
             *map(_storable, (details.camera, keywords, details.place)),
             row[0],
@@ -54,14 +55,22 @@ def put_details(db: sqlite3.Connection, key: tuple[bytes, bytes], details: FileD
     )
 
 
-def _time_before_tagging(db: sqlite3.Connection, file: int, file_time: int) -> int:
-    """The date of an undated file. Rating one moves its time to today, but not its date."""
-    (earlier,) = db.execute(
+def _date_before_tagging(
+    db: sqlite3.Connection, file: int, guess: int, source: str
+) -> tuple[int, str] | None:
+    """The date and its source that an undated file had before it was rated or tagged, if it was.
+
+    `guess` is what `source` gives now. A new last edit is a correction, and so is another folder.
+    """
+    found: tuple[int, str] | None = db.execute(
         f"""
-        SELECT min(taken) FROM (
+        SELECT taken, date_source FROM (
             -- The file itself, if it is untouched, or has other bytes but the same picture.
             SELECT taken, date_source FROM files WHERE file_id = :file AND (
-                file_time = :file_time OR dated_photo != photo
+                file_time = :guess AND taken != :guess
+                OR :source != '{_LAST_EDIT}' AND dated_photo != photo
+                -- Format 1 knew no dated folders.
+                AND (:source = '{_FILE_TIME}' OR file_time NOT NULL)
                 AND {_THUMBNAIL.format("files.dated_photo")} = {_THUMBNAIL.format("files.photo")}
             )
             UNION ALL
@@ -72,18 +81,21 @@ def _time_before_tagging(db: sqlite3.Connection, file: int, file_time: int) -> i
                 WHERE shown.id = new.photo AND alike.id != shown.id
                 ORDER BY alike.id DESC LIMIT {_MOST_ALIKE}
             )
-            WHERE new.file_id = :file AND new.dated_photo IS NULL
+            WHERE new.file_id = :file AND new.dated_photo IS NULL AND :source = '{_FILE_TIME}'
                 AND (old.name = new.name OR old.inode = new.inode)
             UNION ALL
             -- What it was before it was moved, if it had been tagged earlier.
             SELECT old.taken, old.date_source FROM files AS new
-            CROSS JOIN files AS old ON old.photo = new.photo AND old.file_time = :file_time
+            CROSS JOIN files AS old ON old.photo = new.photo AND old.file_time = :guess
             WHERE new.file_id = :file AND new.dated_photo IS NULL AND old.taken != old.file_time
-        ) WHERE date_source = :source
+        )
+        WHERE date_source IN ('{_FILE_TIME}', '{_LAST_EDIT}')
+            AND (taken < :guess OR :source = '{_FOLDER_NAME}')
+        ORDER BY taken LIMIT 1
         """,
-        {"file": file, "file_time": file_time, "source": FILE_TIME},
+        {"file": file, "guess": guess, "source": source},
     ).fetchone()
-    return file_time if earlier is None else min(int(earlier), file_time)
+    return found
 
 
 def _storable(text: str | None) -> str | None:

@@ -195,6 +195,11 @@ def files_of(db: sqlite3.Connection, photo: int) -> list[StoredFile]:
     return _stored_files(db, f"{_STORED_FILES} WHERE photo = :photo", {"photo": photo})
 
 
+def files_of_picture(db: sqlite3.Connection, key: bytes) -> list[StoredFile]:
+    query = f"{_STORED_FILES} WHERE photo IN (SELECT id FROM photos WHERE picture_key = :key)"
+    return _stored_files(db, query, {"key": key})
+
+
 def files_of_sizes(db: sqlite3.Connection, sizes: Collection[int]) -> list[StoredFile]:
     """This reads the whole table."""
     query = f"{_STORED_FILES} WHERE size IN (SELECT value FROM json_each(:sizes))"

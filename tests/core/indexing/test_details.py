@@ -151,6 +151,38 @@ def test_a_rated_undated_photo_keeps_its_date_and_finds(library, root, put, year
     assert years() == {"last/z.jpg": 2012}
 
 
+def test_photos_that_are_rated_and_filed_leave_nothing_offline(library, root, put, found):
+    put("a.jpg", "Inbox/b.jpg", "Inbox/c.jpg")
+    library.index(root)
+    for name in "b.jpg", "c.jpg":
+        rate(root / "Inbox" / name, 3)
+        (root / "Inbox" / name).rename(root / name)
+    library.index()
+    assert found() == ["a.jpg", "b.jpg", "c.jpg"]
+
+
+@pytest.mark.parametrize("folder", ["undated", "2012", "2024-03-01 backup"])
+@pytest.mark.parametrize("stamps_exif", [False, True])
+def test_rating_changes_no_guessed_date(library, root, put, folder, stamps_exif):
+    put(path := root / folder / "a.jpg")
+    set_time(path, 2012)
+    library.index(root)
+    for stars in 3, 4:
+        rate(path, stars)
+        if stamps_exif:  # as Lightroom does
+            (tags := Image.Exif())[ExifTags.Base.DateTime] = f"{datetime.now():%Y:%m:%d %H:%M:%S}"
+            add_segment(path, tags.tobytes())
+        library.index()
+        assert library.photo(path).taken == datetime(2012, 3, 4, 12)
+    path.rename(path := path.with_name("b.jpg"))
+    library.index()
+    photo = library.photo(path)
+    assert (photo.taken, photo.date_source) == (datetime(2012, 3, 4, 12), "file time")
+    os.renames(path, path := root / "1987 Wedding/b.jpg")
+    library.index()
+    assert library.photo(path).taken.year == 1987
+
+
 @pytest.fixture
 def shoot(root):
     """Write a RAW file or a JPEG that was taken in some year."""

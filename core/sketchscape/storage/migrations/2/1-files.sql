@@ -21,7 +21,7 @@ CREATE TABLE new_files (
     place TEXT,
     shape INTEGER NOT NULL DEFAULT 0,  -- -1 portrait, 0 square, 1 landscape
     dated_photo INTEGER,  -- the photo that the file held when its date was written
-    file_time INTEGER,    -- the file's own time then, if it had no other date
+    file_time INTEGER,    -- the date that its time or its folder gave then, if it had no other
     UNIQUE (directory, name)
 );
 INSERT INTO new_files (
