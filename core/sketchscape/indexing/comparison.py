@@ -39,6 +39,9 @@ class UnreadFiles(NamedTuple):
     companions: dict[bytes, Companions]
     unchanged: set[bytes]
 
+    def paths(self) -> Iterator[bytes]:
+        return (os.path.join(self.directory, name) for name in self.names)
+
     def files(self) -> Iterator[UnreadFile]:
         for name in self.names:
             companions = self.companions.get(name, NONE)

@@ -4,7 +4,7 @@ import fnmatch
 import glob
 import os
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import TypeAlias
 
 from sketchscape.storage.places import (
@@ -71,6 +71,35 @@ def matcher(patterns: Mapping[bytes, list[str]], root: bytes) -> Matcher | None:
         return None
     match = re.compile("|".join(expressions), re.DOTALL).match
     return lambda path: match(composed(path)) is not None
+
+
+def namer(patterns: Mapping[bytes, list[str]]) -> Callable[[bytes], bool]:
+    """A test of whether a glob ends in a file's very name, rather than in a wildcard.
+
+    >>> list(map(namer({b"/": ["2019/A.jpg", "*.png"]}), [b"a.jpg", b"b.png"]))
+    [True, False]
+    """
+    names = {
+        composed(os.path.basename(one)).lower() for globs in patterns.values() for one in globs
+    }
+    return lambda name: not names.isdisjoint({(key := composed(name).lower()), glob.escape(key)})
+
+
+def leading_through(
+    patterns: Mapping[bytes, list[str]], directories: Collection[bytes]
+) -> Iterator[tuple[bytes, str, bool]]:
+    """Each directory that the start of a glob matches, the glob's rest, and if it is absolute.
+
+    >>> list(leading_through({b"/p": ["2019/*.png"]}, [b"/p/old/2019", b"/p/2020"]))
+    [(b'/p/old/2019', '*.png', False)]
+    """
+    for folder, globs in patterns.items() if directories else ():
+        for pattern in globs:
+            for start in map(os.fsdecode, lineage(os.fsencode(os.path.dirname(pattern)))):
+                match = re.compile(_translate(start, composed(folder)), re.DOTALL).match
+                for directory in directories:
+                    if match(composed(directory)):
+                        yield directory, pattern[len(start) + 1 :], os.path.isabs(pattern)
 
 
 def link_targets(patterns: Mapping[bytes, list[str]]) -> set[bytes]:

@@ -1,14 +1,15 @@
-"""Recognising a removed or excluded directory after it was renamed, moved or copied.
+"""Recognising what was removed or excluded after it was renamed, moved or copied.
 
 Nothing may be written into the user's folders, so a directory is known by its inode and by a
-sample of its photos' names and sizes. The library keeps only hashes of those.
+sample of its photos' names and sizes. The library keeps only hashes of those. A photo that an
+exclude names is described as a directory that holds only that photo.
 """
 
 import math
 import os
 import sqlite3
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple, TypeVar
@@ -22,13 +23,15 @@ from sketchscape.pictures.names import match_partners
 from sketchscape.storage import excludes, folders
 from sketchscape.storage.excludes import HiddenDirectory
 from sketchscape.storage.folders import FileState
-from sketchscape.storage.places import composed, lineage, rebased
+from sketchscape.storage.places import composed, lineage, nearest, rebased
 
 T = TypeVar("T")
 
 _SAMPLE = 32
 _MOST_ENTRIES = 5000
 """No more of a tree is listed, since people also exclude a tree for being vast."""
+_ITSELF = xxhash.xxh3_64_intdigest(b"")
+"""In the sample of a single photo, this stands for the entry that leads to it."""
 
 
 class _File(NamedTuple):
@@ -55,9 +58,13 @@ class HiddenDirectories:
         self._by_inode: defaultdict[int | None, list[bytes]] = defaultdict(list)
         self._by_name: defaultdict[str, list[bytes]] = defaultdict(list)
         self._by_entry: defaultdict[int, list[bytes]] = defaultdict(list)
+        self._files: list[HiddenDirectory] = []
         for path, hidden in self._stored.items() if follow else ():
-            if hidden.sample:
-                self._by_inode[hidden.inode].append(path)
+            if hidden.sample and hidden.sample[0][0] == _ITSELF:
+                self._files.append(hidden)
+            elif hidden.sample:
+                if hidden.inode:  # Some network drives give 0 for all.
+                    self._by_inode[hidden.inode].append(path)
                 self._by_name[_name(path)].append(path)
                 for entry in {entry for entry, _ in hidden.sample}:
                     self._by_entry[entry].append(path)
@@ -69,13 +76,14 @@ class HiddenDirectories:
         self._moved_away: list[bytes] = []
 
     def note(self, real: bytes, folder: bytes) -> None:
-        """Take a sample of an excluded directory, and keep it if it differs from the last."""
+        """Take a sample of an excluded directory or photo, and keep it if it is new."""
         self.paths.add(real)
         stored = self._stored.get(real)
         if stored and stored.folder == real:  # A removed top folder is kept only from links.
             return
         with suppress(OSError):
-            inode, photos = FileState.of(os.stat(real)).inode, _photos_below(real)
+            inode = FileState.of(os.stat(real)).inode
+            photos = _photos_below(real) if os.path.isdir(real) else [real]
             sample = _sample(real, _with_sizes(_spread(photos)))
             is_settled = bool(stored and stored.is_settled)
             hidden = HiddenDirectory(real, folder, inode, len(photos), is_settled, sample)
@@ -97,28 +105,43 @@ class HiddenDirectories:
         for hidden in map(self._stored.__getitem__, sorted(suspects)):
             marks = {mark for _, mark in hidden.sample}
             shared = [file for file in files if file.mark in marks]
-            is_renamed = inode == hidden.inode and (is_new or _is_gone(hidden))
+            is_renamed = 0 != inode == hidden.inode and (is_new or _is_gone(hidden))
             is_copy = is_new and _is_like(hidden, path, files)
             if shared and (is_renamed or is_copy) and not self._are_listed(shared, is_renamed):
-                if _is_gone(hidden):
-                    self._moved_away.append(hidden.path)
-                self.recognised[path] = folder
-                self.note(os.path.realpath(path), folder)
+                self._follow(hidden, path, folder)
                 return True
         return False
+
+    def recognise_photos(self, paths: Iterable[bytes], known: Container[bytes]) -> None:
+        """Look among some new files of the `known` folders for excluded photos that have gone."""
+        gone = list(filter(_is_gone, self._files))
+        by_inode = {hidden.inode: hidden for hidden in gone if hidden.inode}
+        by_mark = {hidden.sample[0][1]: hidden for hidden in gone}
+        for file in _with_sizes(paths) if gone else ():
+            hidden = by_inode.get(file.inode) or by_mark.get(file.mark)
+            if hidden and (folder := nearest(file.path, known)):
+                has_size = hidden.sample[0][1] == file._replace(path=hidden.path).mark
+                if has_size and not self._are_listed([file], file.inode == hidden.inode):
+                    self._follow(hidden, file.path, folder)
 
     @property
     def has_news(self) -> bool:
         return bool(self._sampled or self.recognised)
 
     def store(self, db: sqlite3.Connection) -> None:
-        """Keep the new samples, and exclude the directories that were recognised."""
+        """Keep the new samples, and exclude what was recognised."""
         for path in self._moved_away:
             excludes.delete_hidden(db, path)
         for hidden in self._sampled:
             excludes.put_hidden(db, hidden)
         for path, folder in self.recognised.items():
             excludes.add_patterns(db, folder, [literal(path)])
+
+    def _follow(self, hidden: HiddenDirectory, path: bytes, folder: bytes) -> None:
+        if _is_gone(hidden):
+            self._moved_away.append(hidden.path)
+        self.recognised[path] = folder
+        self.note(os.path.realpath(path), folder)
 
     def _are_listed(self, files: list[_File], is_renamed: bool) -> bool:
         """Whether some files are the library's own photos, of which a backup was excluded.
@@ -164,7 +187,7 @@ def _is_like(hidden: HiddenDirectory, path: bytes, files: list[_File]) -> bool:
 
 
 def _is_gone(hidden: HiddenDirectory) -> bool:
-    return not os.path.isdir(hidden.path)
+    return not os.path.exists(hidden.path)
 
 
 def _photos_below(directory: bytes) -> list[bytes]:

@@ -1,14 +1,14 @@
-"""Following an indexed folder that was renamed, moved or copied, so that its excludes go along."""
+"""Following a folder that was renamed, moved or copied, so that its excludes go along."""
 
 import os
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from sketchscape.indexing import excludes as globs
-from sketchscape.indexing.comparison import UnreadFiles
+from sketchscape.indexing.comparison import Changes, UnreadFiles
 from sketchscape.indexing.filesystem import is_link, is_on_device, nearest_existing
 from sketchscape.indexing.ignored import is_ignored
 from sketchscape.storage import excludes, folders, skipped
@@ -64,6 +64,29 @@ def follow(db: sqlite3.Connection, relocation: Relocation) -> None:
                 excludes.put_hidden(db, hidden._replace(path=path, folder=owner))
 
 
+def find_escaped(db: sqlite3.Connection, changes: Changes) -> tuple[bytes, str] | None:
+    """An indexed folder and a new glob for it, if a directory that a glob names was renamed.
+
+    This serves where hidden.py has no sample: for `2019/*.png`, or an exclude from format 1.
+    """
+    known, patterns = folders.known_folders(db), excludes.load_patterns(db)
+    if not (patterns and changes.unread):
+        return None
+    lost = {directory for directory, _ in (*changes.gone, *changes.going_offline)}
+    missing = [old for old in sorted(_with_parents(lost)) if not os.path.isdir(old)]
+    for old, rest, is_absolute in globs.leading_through(patterns, missing):
+        sample = folders.sample_below(db, old, _SAMPLE)
+        for new in _places_of(sample, old, changes.unread):
+            if (root := nearest(new, known)) and _holds(sample, old, new, _has_size):
+                start = new if is_absolute or new == root else rebased(new, root, b"")
+                pattern = os.path.join(globs.literal(start), rest)
+                matches = globs.matcher({root: [pattern]}, root)
+                unread = _with_parents(path for files in changes.unread for path in files.paths())
+                if pattern not in patterns.get(root, ()) and matches and any(map(matches, unread)):
+                    return root, pattern
+    return None
+
+
 def find_new_name(db: sqlite3.Connection, folder: bytes) -> bytes | None:
     """Where a missing folder is, if it or one of its parents was renamed in place."""
     parent = nearest_existing(folder)
@@ -78,6 +101,10 @@ def find_new_name(db: sqlite3.Connection, folder: bytes) -> bytes | None:
             if is_candidate and _was_renamed(sample, folder, new):
                 return new
     return None
+
+
+def _with_parents(paths: Iterable[bytes]) -> set[bytes]:
+    return {place for path in paths for place in lineage(path)}
 
 
 def _moved(patterns: dict[bytes, list[str]], old: bytes, new: bytes) -> list[str]:

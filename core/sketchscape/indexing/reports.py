@@ -60,7 +60,7 @@ class IndexReport:
     passed_over: dict[str, int] = field(default_factory=dict)
     """Files that are no photos, by extension, the most frequent first."""
     hidden: list[Path] = field(default_factory=list)
-    """Folders that were newly left out, being a removed or excluded one under another path."""
+    """Folders, photos or globs that were newly left out, being hidden ones under another path."""
     moved: list[tuple[Path, Path]] = field(default_factory=list)
     """The old and the new path of each indexed folder that was followed to another place."""
     renamed: list[tuple[Path, Path]] = field(default_factory=list)

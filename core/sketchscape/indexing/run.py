@@ -153,10 +153,10 @@ class _Run:
             if hidden.has_news:
                 with self._database.writing(revise=False) as db:
                     hidden.store(db)
-            if not hidden.recognised:
+            self._report.hidden += map(to_path, hidden.recognised)
+            if not hidden.recognised and not self._follow_escaped(changes):
                 self._store_scan(changes)
                 return roots, changes
-            self._report.hidden += map(to_path, hidden.recognised)
 
     def _follow_relocation(self, changes: Changes) -> bool:
         if self._options.clear_excludes:
@@ -170,12 +170,25 @@ class _Run:
                 self._report.moved.append((to_path(found.old), to_path(found.new)))
         return found is not None
 
+    def _follow_escaped(self, changes: Changes) -> bool:
+        if self._options.clear_excludes:
+            return False
+        with self._database.reading() as db:
+            found = relocation.find_escaped(db, changes)
+        if found:
+            folder, pattern = found
+            with self._database.writing(revise=False) as db:
+                excludes.add_patterns(db, folder, [pattern])
+            self._report.hidden.append(to_path(folder) / pattern)
+        return found is not None
+
     def _walk(self, roots: list[bytes]) -> tuple[Changes, HiddenDirectories]:
         found = 0
         with self._database.reading() as db:
             hidden = HiddenDirectories(db, follow=not self._options.clear_excludes)
             library = os.fsencode(os.path.realpath(self._database.folder))
-            walker = Walker(folders.known_folders(db), excludes.load_patterns(db), hidden, library)
+            known = folders.known_folders(db)
+            walker = Walker(known, excludes.load_patterns(db), hidden, library)
             comparison = Comparison(db, set(roots))
             for root in roots:
                 for directory in walker.walk(root):
@@ -183,7 +196,9 @@ class _Run:
                     comparison.add(directory)
                     self._warm_up(comparison.changes.to_label)
                     _tell(self._options, Progress("scanning", found))
-            return comparison.conclude(), hidden
+            changes = comparison.conclude()
+            hidden.recognise_photos((p for files in changes.unread for p in files.paths()), known)
+            return changes, hidden
 
     def _warm_up(self, files: int) -> None:
         """Start a worker for each file to label, so that they load while the walk goes on."""

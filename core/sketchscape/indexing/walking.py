@@ -76,6 +76,7 @@ class Walker:
         self._folders = folders
         self._matcher = cache(partial(excludes.matcher, patterns or {}))
         self._hidden = hidden
+        self._is_named = excludes.namer(patterns or {})
         self._link_targets = excludes.link_targets(patterns or {})
         self._has_excludes = bool(patterns or (hidden and hidden.paths))
         self._library = library
@@ -169,9 +170,11 @@ class Walker:
         if entry.path in self._folders:  # The user has named it since.
             return
         listing.left_out.append(entry.path)
-        if self._hidden and entry.is_dir():
+        if self._hidden and (
+            entry.is_dir() or (is_photo(entry.name) and self._is_named(entry.name))
+        ):
             real = os.path.realpath(entry.path)
-            # Excluding a link to an indexed directory says nothing about that directory.
+            # Excluding a link to something that is indexed says nothing about its target.
             if real == entry.path or not self._is_indexed(real):
                 self._hidden.note(real, root)
 

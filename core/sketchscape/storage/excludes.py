@@ -9,7 +9,7 @@ from sketchscape.storage import packing
 
 
 class HiddenDirectory(NamedTuple):
-    """A removed or excluded directory. The fields are the columns of `hidden_directories`."""
+    """A removed or excluded directory, or a photo that an exclude names."""
 
     path: bytes
     folder: bytes

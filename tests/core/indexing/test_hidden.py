@@ -226,6 +226,41 @@ def test_excluded_files_stay_out_of_a_moved_tree(library, root, put, names, move
     assert names() == ["a.jpg"]
 
 
+@pytest.mark.parametrize("exclude", ["2019/Secret [1].jpg", "{root}/2019/Secret [1].jpg"])
+def test_an_excluded_photo_stays_out_when_it_is_renamed(library, root, put, found, exclude):
+    put("a.jpg", "2019/Secret [1].jpg")
+    library.index(root, exclude=exclude.format(root=root))
+    (root / "2019/Secret [1].jpg").rename(renamed := root / "2019/b.jpg")
+    assert library.index().hidden == [renamed]
+    copy_and_delete(root / "2019", root / "Trips")
+    assert library.index().hidden == [root / "Trips/b.jpg"]
+    assert found() == ["a.jpg"]
+    library.index(clear_excludes=True)
+    assert found() == ["Trips/b.jpg", "a.jpg"]
+
+
+def test_an_excluded_photo_hides_neither_its_twin_nor_its_heir(library, root, put, found):
+    put("2019/a.jpg")
+    shutil.copy(root / "2019/a.jpg", root)
+    library.index(root, exclude=str(root / "a.jpg"))
+    (root / "a.jpg").unlink()
+    put("b.jpg")
+    copy_and_delete(root / "2019", root / "Trips")
+    library.index()
+    assert found() == ["Trips/a.jpg", "b.jpg"]
+
+
+@pytest.mark.parametrize("exclude", ["2019/*.PNG", "{root}/2019/*.png"])
+def test_a_glob_follows_the_folder_in_its_path(library, root, put, found, exclude):
+    put("2019/a.jpg", "2019/b.png", "c.png")
+    library.index(root, exclude=exclude.format(root=root))
+    (root / "2019").rename(root / "Trips [1]")
+    library.index()
+    copy_and_delete(root / "Trips [1]", root / "Again")
+    library.index()
+    assert found() == ["Again/a.jpg", "c.png"]
+
+
 @pytest.mark.parametrize(("stored", "typed"), [("NFD", "NFC"), ("NFC", "NFD")])
 def test_an_accent_is_the_same_in_either_form(library, root, put, found, stored, typed):
     names = ["Privé", "Été", "Noël"]

@@ -49,8 +49,10 @@ def test_it_gets_new_dates_and_tries_damaged_files_again(upgraded, root):
     assert upgraded.index().unchanged == 7
 
 
-def test_its_removed_folder_is_followed_from_then_on(upgraded, root):
-    upgraded.index(jobs=1)
+@pytest.mark.parametrize("is_refreshed", [True, False])
+def test_its_removed_folder_is_followed(upgraded, root, is_refreshed):
+    if is_refreshed:
+        upgraded.index(jobs=1)
     (root / "2019").rename(root / "Trips")
     assert upgraded.index(jobs=1).hidden == [root / "Trips/Private"]
     assert "giraffe.jpg" not in {match.path.name for match in upgraded.newest()}

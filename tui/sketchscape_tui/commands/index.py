@@ -142,8 +142,9 @@ def _events(report: IndexReport) -> Iterator[str]:
         yield f"{old} is now {new}."
     for old, new in report.renamed:
         yield f"{old} seems to be {new} now. Name that to `index` to follow it."
-    for folder in report.hidden:
-        yield f"Left out {folder}, which you removed or excluded. Name it to `index` to add it."
+    for path in report.hidden:
+        how = "Name it to `index`" if path.is_dir() else "Use `index --clear-excludes`"
+        yield f"Left out {path}, which you removed or excluded. {how} to add it."
 
 
 def _remarks(report: IndexReport) -> Iterator[str]:

@@ -16,7 +16,7 @@ INSERT INTO new_folders (path) SELECT path FROM folders;
 DROP TABLE folders;
 ALTER TABLE new_folders RENAME TO folders;
 
--- Removed and excluded directories, and what they are recognised by under another name.
+-- Removed and excluded directories and single photos, and what they are recognised by.
 CREATE TABLE hidden_directories (
     path BLOB PRIMARY KEY,  -- its real path
     folder BLOB NOT NULL,   -- the indexed folder that it was left out of
