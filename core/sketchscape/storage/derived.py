@@ -8,6 +8,7 @@ or deleted takes no scan, and works as well after a backup has been restored.
 
 import json
 import sqlite3
+import sys
 import time
 from collections.abc import Callable, Container
 from contextlib import suppress
@@ -36,6 +37,9 @@ _TOKEN_MASK = (1 << 48) - 1
 _BATCH = 256
 _MOST_UNSAVED = 1024
 _DRAFT_SECONDS = 600
+_FILES_A_SPAN = 16
+"""Each kind of array keeps one open, and two while a new generation takes over."""
+_OTHER_FILES = 128
 
 
 class DerivedArrays:
@@ -55,6 +59,7 @@ class DerivedArrays:
         """
         with self._database.reading() as db:
             checksums = load_checksums(db)
+            _allow_open_files(_OTHER_FILES + _FILES_A_SPAN * len(checksums))
             for number, expected in enumerate(checksums):
                 if number not in self._spans:
                     self._spans[number] = _Span(self._folder, number)
@@ -195,6 +200,17 @@ def _tokens_in(db: sqlite3.Connection, first_ids: Ints) -> Ints:
         " CROSS JOIN photos ON photos.id BETWEEN first.value AND first.value + ?"
     )
     return _arrays(db.execute(query, (json.dumps(first_ids.tolist()), BLOCK - 1)))
+
+
+def _allow_open_files(count: int) -> None:
+    """Raise the process's limit if it is lower. On macOS it starts at 256."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < count:
+            with suppress(ValueError, OSError):  # The system allows no more.
+                resource.setrlimit(resource.RLIMIT_NOFILE, (count, hard))
 
 
 def _are_unlisted(db: sqlite3.Connection, ids: Ints) -> bool:

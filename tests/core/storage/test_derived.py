@@ -10,6 +10,7 @@ from sketchscape import Library, parse_layout
 from sketchscape.storage import derived, embeddings, folders, photos
 from sketchscape.storage.derived import DerivedArrays
 from sketchscape.storage.probability_files import ProbabilityFiles
+from sketchscape.storage.segments import MappedSegment
 
 LAKE = parse_layout("blue sky / mountain / water")
 
@@ -227,3 +228,19 @@ def test_probability_files_give_what_the_database_has(database, add, record):
     with database.writing() as db:  # Only the files have them now.
         db.execute("DELETE FROM probabilities")
     assert np.array_equal(files.load(ids), expected)
+
+
+def test_a_large_library_may_open_more_files_than_macos_allows_at_first(database, add):
+    resource = pytest.importorskip("resource")
+    for span in range(62):  # One photo in each span of a million.
+        add(f"/{span}.jpg")
+        with database.writing() as db:
+            db.execute("UPDATE sqlite_sequence SET seq = seq + ?", [derived.SPAN])
+    arrays = [DerivedArrays(database, name, lambda db, ids: {}) for name in "abcdefg"]
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, limits[1]))
+    try:
+        segments = [segment for one in arrays for segment in one.refresh(save=True)]
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+    assert [type(segment) for segment in segments] == [MappedSegment] * 7 * 62
