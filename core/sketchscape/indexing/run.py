@@ -17,7 +17,7 @@ from sketchscape.indexing.removal import drop_files
 from sketchscape.indexing.reports import IndexReport, Problem, Progress, Stage, to_path
 from sketchscape.indexing.walking import Walker
 from sketchscape.labelling import Model, words
-from sketchscape.storage import embeddings, excludes, folders, listing, skipped
+from sketchscape.storage import embeddings, excludes, folders, listing, pictures, skipped
 from sketchscape.storage.database import Database
 from sketchscape.storage.lock import exclusive_index_lock
 
@@ -132,6 +132,8 @@ class _Run:
         report.unchanged, report.skipped = changes.unchanged, changes.skipped
         report.passed_over, report.online_only = skipped.total(changes.all_passed_over)
         report.problems += [Problem(to_path(p), why) for p, why in changes.unreachable.items()]
+        if changes.unread:
+            self._complete_upgrade()
         found_damage = self._read(changes)
         if found_damage and changes.has_pairs:  # A RAW file stands in for its damaged JPEG.
             roots, changes = self._scan(roots)
@@ -232,6 +234,14 @@ class _Run:
                     skipped.put_problem(db, path, cause, None)
                 for directory, counts in changes.passed_over.items():
                     skipped.put_passed_over(db, directory, counts)
+
+    def _complete_upgrade(self) -> None:
+        """Make the photos from format 1 recognisable, before any of them is met with new tags."""
+        with self._database.reading() as db:
+            may_be_upgraded = None in folders.known_folders(db).values()
+        if may_be_upgraded:
+            with self._database.writing(revise=False) as db:
+                pictures.hash_upgraded(db)
 
     def _read(self, changes: Changes) -> bool:
         """Read and store the new and changed files, and say whether any was damaged."""

@@ -25,7 +25,9 @@ def assign_key(
         known = db.execute(
             "SELECT key FROM pictures"
             " WHERE thumbnail_hash = ? AND (pixel_hash IS NULL OR pixel_hash = ?)"
-            " ORDER BY pixel_hash IS NULL, rowid DESC",
+            " ORDER BY pixel_hash IS NULL,"
+            " NOT EXISTS (SELECT * FROM keys_in_use AS used WHERE used.key = pictures.key),"
+            " rowid DESC",
             (thumbnail, pixels),
         ).fetchone()
         if known:
@@ -37,6 +39,13 @@ def assign_key(
 def put_hashes(db: sqlite3.Connection, key: bytes, thumbnail: bytes, pixels: bytes) -> None:
     """Note how a picture decodes today."""
     db.execute("REPLACE INTO pictures VALUES (?, ?, ?)", (key, thumbnail, pixels))
+
+
+def hash_upgraded(db: sqlite3.Connection) -> None:
+    """Note the thumbnail hashes of the photos from format 1, which the upgrade had no time for."""
+    db.execute(
+        "INSERT INTO keys_in_use SELECT picture_key FROM photos EXCEPT SELECT key FROM pictures"
+    )
 
 
 def forget_unused(db: sqlite3.Connection) -> None:

@@ -56,3 +56,13 @@ def test_its_removed_folder_is_followed(upgraded, root, is_refreshed):
     (root / "2019").rename(root / "Trips")
     assert upgraded.index(jobs=1).hidden == [root / "Trips/Private"]
     assert "giraffe.jpg" not in {match.path.name for match in upgraded.newest()}
+
+
+def test_an_undated_photo_keeps_its_date_when_it_is_rated_and_moved(upgraded, root):
+    before = {match.path.name: match.photo.taken for match in upgraded.newest()}
+    for path in list(root.glob("2019/*.jpg")):
+        (root / path.name).write_bytes(path.read_bytes() + b"rated")
+        path.unlink()
+    upgraded.index(jobs=1)
+    moved = [match.photo for match in upgraded.newest() if match.path.name in before]
+    assert sorted((photo.path.name, photo.taken) for photo in moved) == sorted(before.items())

@@ -23,7 +23,7 @@ UNION ALL SELECT fingerprint FROM lessons
 UNION ALL SELECT picture_key FROM basket;
 
 -- Hashing all the thumbnails of format 1 would make the upgrade slow. So such a photo gets its
--- row in `pictures` only when its key comes into use.
+-- row in `pictures` from the next refresh, or before that if its key comes into use.
 CREATE TRIGGER key_used INSTEAD OF INSERT ON keys_in_use
 WHEN NOT EXISTS (SELECT * FROM pictures WHERE key = new.key)
 BEGIN
