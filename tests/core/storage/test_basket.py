@@ -106,6 +106,28 @@ def test_a_full_disk_leaves_no_part_of_a_copy(library, tmp_path, monkeypatch):
     assert len(library.basket.copy_to(tmp_path / "out").written) == 3
 
 
+@pytest.mark.parametrize("has_hard_links", [True, False])
+def test_a_copy_gets_its_name_only_when_it_is_whole(library, tmp_path, monkeypatch, has_hard_links):
+    """So a kill leaves nothing under that name, and a file that takes it meanwhile stays."""
+    out, seen, copy = tmp_path / "out", [], shutil.copyfileobj
+
+    def refuse(*_):
+        raise PermissionError
+
+    def watched(source, target):
+        if not seen:
+            seen.append(list(out.glob("IMG*")))
+            (out / "IMG_1.jpg").write_text("the user's")
+        copy(source, target)
+
+    monkeypatch.setattr(shutil, "copyfileobj", watched)
+    if not has_hard_links:
+        monkeypatch.setattr(os, "link", refuse)
+    library.basket.copy_to(out)
+    assert seen == [[]]
+    assert sorted(contents(out).values()) == ["photo 0", "photo 1", "photo 2", "the user's"]
+
+
 def test_it_can_be_stopped(library, tmp_path):
     stop = threading.Event()
     export = library.basket.copy_to(
