@@ -45,7 +45,7 @@ _MONTHS_AND_YEARS = (
     rf"(?:^|[ _]){_YEAR}[-_.](?P<month>\d\d)(?![^\W_])",
     rf"^{_YEAR}[-_ ]+(?P<month>{_MONTH_NAME})",
     rf"(?P<month>{_MONTH_NAME})[-_ ]+{_YEAR}$",
-    rf"^{_YEAR}(?:$|[-_, ]+[^\W\d_])",
+    rf"^{_YEAR}(?:$|[-_, ]+(?!px\b|pixels?\b)[^\W\d_])",
     rf"[^\W\d_][_, ]+\(?{_YEAR}\)?$",
 )
 _SUBFOLDER = re.compile(rf"(?:(\d\d)[-_. ]*)?({_MONTH_NAME})?", re.IGNORECASE)

@@ -119,7 +119,9 @@ def test_a_dated_folder(folder, start, end):
     assert date_of_folder(f"/photos/{folder}") == (at(start), at(end))
 
 
-@pytest.mark.parametrize("folder", ["100CANON", "2015-2019", "1920x1080", "2099", "val2017", "12"])
+@pytest.mark.parametrize(
+    "folder", ["100CANON", "2015-2019", "1920x1080", "2099", "val2017", "12", "1920 px"]
+)
 def test_an_undated_folder(folder):
     assert date_of_folder(f"/photos/{folder}") is None
 
