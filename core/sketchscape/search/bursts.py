@@ -13,6 +13,7 @@ import numpy as np
 from sketchscape.grids import BLOCKS, Bytes, Floats, Ints
 from sketchscape.results import Match, Photo
 from sketchscape.storage import photos
+from sketchscape.storage.details import GUESSED
 from sketchscape.storage.packing import pack_time
 
 BURST_GAP = 5
@@ -21,8 +22,6 @@ BURST_GAP = 5
 _COPY_DIFFERENCE = 2.0
 _BURST_DIFFERENCE = 16.0
 _NEIGHBOURS = 32
-_NOT_THE_SHUTTER = frozenset({"file time", "folder name", "last edit"})
-"""Date sources that give unrelated photos the same time."""
 
 
 def fold(db: sqlite3.Connection, matches: Sequence[Match]) -> list[list[Match]]:
@@ -48,7 +47,7 @@ def fold(db: sqlite3.Connection, matches: Sequence[Match]) -> list[list[Match]]:
 
 def _is_timed(photo: Photo) -> bool:
     """Whether the time is the shutter's. Midnight stands for a date without a time."""
-    return photo.date_source not in _NOT_THE_SHUTTER and photo.taken.time() != time.min
+    return photo.date_source not in GUESSED and photo.taken.time() != time.min
 
 
 def _contrasts(miniatures: Bytes) -> Floats:

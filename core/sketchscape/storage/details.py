@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from sketchscape.storage.packing import pack_time
 
-_FILE_TIME, _LAST_EDIT, _FOLDER_NAME = "file time", "last edit", "folder name"
-"""The date sources that rating a file can change, since it moves the file's time to today."""
+_FILE_TIME, _LAST_EDIT, _FOLDER_NAME = GUESSED = "file time", "last edit", "folder name"
+"""The date sources that only guess when a photo was taken. Rating its file can change them."""
 
 _MOST_ALIKE = 16
 """Versions of one picture that are looked at, so that thousands cost no more than a few."""
@@ -35,7 +35,7 @@ def put_details(db: sqlite3.Connection, key: tuple[bytes, bytes], details: FileD
     if row is None:
         return
     taken, source, guess = pack_time(details.taken), str(details.date_source), None
-    if source in (_FILE_TIME, _LAST_EDIT, _FOLDER_NAME):
+    if source in GUESSED:
         guess = taken
         taken, source = _date_before_tagging(db, row[0], guess, source) or (taken, source)
     keywords = "\n".join(" ".join(keyword.split()) for keyword in details.keywords)
