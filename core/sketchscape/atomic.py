@@ -1,5 +1,6 @@
 """Writing a file whole or not at all."""
 
+import errno
 import os
 import secrets
 import shutil
@@ -13,11 +14,14 @@ DRAFT_SUFFIX = ".draft"
 
 
 @contextmanager
-def atomic_write(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
+def atomic_write(path: Path, mode: int = 0o666, *, replace: bool = True) -> Iterator[BinaryIO]:
     """Write to a draft, which takes the place of `path` if the block ends well. Raises OSError.
 
     A link is followed. A file that is replaced keeps its permissions; a new one gets `mode`.
+    Without `replace`, a name that is taken, even meanwhile or by a link, raises FileExistsError.
     """
+    if not replace and os.path.lexists(path):
+        raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), os.fspath(path))
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{secrets.token_hex(8)}{DRAFT_SUFFIX}")
     try:
@@ -27,7 +31,15 @@ def atomic_write(path: Path, mode: int = 0o666) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        os.replace(draft, target)
+        (os.replace if replace else _link_new)(draft, target)
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _link_new(draft: Path, target: Path) -> None:
+    try:
+        os.link(draft, target)
+    except OSError:  # FAT has no hard links, so there the name is reserved for an instant.
+        target.touch(exist_ok=False)
+        os.replace(draft, target)

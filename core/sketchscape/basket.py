@@ -2,7 +2,6 @@
 
 import filecmp
 import os
-import secrets
 import shutil
 import threading
 from collections.abc import Callable, Iterator
@@ -11,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from sketchscape.atomic import DRAFT_SUFFIX, atomic_write
+from sketchscape.atomic import atomic_write
 from sketchscape.errors import LibraryError
 from sketchscape.results import Photo
 from sketchscape.storage import basket
@@ -143,26 +142,10 @@ def _numbered(source: Path, number: int) -> str:
 
 def _copy(source: Path, path: Path) -> None:
     """Copy a file with its times, whole or not at all. Raises FileExistsError for a taken name."""
-    if os.path.lexists(path):
-        raise FileExistsError
-    staged = path.with_name(f".{secrets.token_hex(8)}{DRAFT_SUFFIX}")
-    try:
-        with source.open("rb") as original:
-            status = os.fstat(original.fileno())
-            # A private photo's copy is private too.
-            with atomic_write(staged, status.st_mode & 0o666 | 0o600) as copy:
-                shutil.copyfileobj(original, copy)
-        with suppress(OSError):  # Not every file system lets times be set.
-            os.utime(staged, ns=(status.st_atime_ns, status.st_mtime_ns))
-        _give_name(staged, path)
-    finally:
-        staged.unlink(missing_ok=True)
-
-
-def _give_name(file: Path, path: Path) -> None:
-    """Unlike a rename, it raises FileExistsError for a name that was taken meanwhile."""
-    try:
-        os.link(file, path)
-    except OSError:  # FAT has no hard links, so there the name is reserved for an instant.
-        path.touch(exist_ok=False)
-        os.replace(file, path)
+    with source.open("rb") as original:
+        status = os.fstat(original.fileno())
+        # A private photo's copy is private too.
+        with atomic_write(path, status.st_mode & 0o666 | 0o600, replace=False) as copy:
+            shutil.copyfileobj(original, copy)
+    with suppress(OSError):  # Not every file system lets times be set.
+        os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
