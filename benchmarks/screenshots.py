@@ -27,11 +27,11 @@ _STILL_SECONDS = 4
 _PAINTING = [
     ("", 1.5),
     ("Wwindmill", 1.0),
-    ("\rKKHHRJJJLL ", 1.8),
-    ("Wclouds\rKKKk[", 1.5),
-    ("wJJJJJ]", 2.5),
+    ("\rKKRJJJjjLL ", 1.8),
+    ("cKKKk[wJJJJHHHHHHRJJLLL ", 1.5),
+    ("Wreeds\rllRKKLLLLL KKKHHHHHH", 2.5),
 ]
-_LOOKING = [("\t", 2.0), (" w", 3.0), (" /giraffes under trees\r", 2.5)]
+_LOOKING = [("\t", 2.0), (" w", 3.0), (" \tX/giraffes on the right\r", 2.5)]
 """The keys of each frame, and the seconds for which it shows."""
 
 
@@ -83,7 +83,7 @@ def main() -> None:
         frames = record([keys for keys, _ in script], Path(home).resolve())
     out.mkdir(parents=True, exist_ok=True)
     frames[len(_PAINTING) - 1].save(out / "screenshot.png", optimize=True)
-    first, *rest = (frame.quantize(dither=Image.Dither.NONE) for frame in frames)
+    first, *rest = (frame.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1) for frame in frames)
     durations = [1000 * seconds for _, seconds in script]
     first.save(out / "search.gif", save_all=True, append_images=rest, duration=durations, loop=0)
 
