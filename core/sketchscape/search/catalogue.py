@@ -17,7 +17,6 @@ from numpy.typing import DTypeLike, NDArray
 
 from sketchscape.grids import PATCHES, UNPAINTED, Bytes, Floats, Ints, one_hot, pool
 from sketchscape.search.summaries import summaries_name, summarise_labels, summarise_photos
-from sketchscape.search.tolerant.evidence import COST_STEPS
 from sketchscape.sketching.labels import LABELS
 from sketchscape.storage import photos
 from sketchscape.storage.database import Database
@@ -27,8 +26,6 @@ from sketchscape.storage.segments import Segment, read_ahead
 
 Kept = TypeVar("Kept")
 
-_TOTAL_WEIGHT = 1000
-"""What a brush's weights are scaled to: with rounding, the most that cannot overflow 16 bits."""
 _MOST_KEPT = 48
 _SEGMENTS_A_THREAD, _MOST_THREADS = 8, 4
 
@@ -91,15 +88,6 @@ class Catalogue:
         """Measure the (rows, photos) part of a summary that is one built-in label's or colour's."""
         read_ahead(self._segments, name, (code, rows))
         return self.gather(self._segments, lambda segment: measure(segment[name][code, rows]))
-
-    def weighted_sum(self, name: str, code: int, weights: Floats) -> Floats:
-        """Weigh the rows of a summary of costs, reading only those whose weight is not zero."""
-        unit = np.abs(weights).sum() / _TOTAL_WEIGHT or np.float32(1)
-        whole = np.rint(weights / unit).astype(np.int16)
-        rows, factors = np.flatnonzero(whole), whole[whole != 0]
-        total = self.scan(name, code, lambda costs: np.einsum("r,rp->p", factors, costs), rows)
-        total *= unit / np.float32(COST_STEPS)
-        return total
 
     @cached_property
     def ids(self) -> Ints:
