@@ -63,7 +63,7 @@ class Catalogue:
 
     def derived(self, name: str, build: Builder) -> Sequence[Segment]:
         """Further arrays over all photos, which are opened only if a search needs them."""
-        return self.keep(name, lambda: self._derive(name, build))
+        return self.keep(("derived", name), lambda: self._derive(name, build))
 
     def gather(
         self,
