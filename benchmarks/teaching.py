@@ -25,8 +25,6 @@ STROKES = {
 
 _PATCH_MARGIN = 4
 """A patch is the box round a stroke, and this many cells more on each side."""
-_NAME = "x1"
-"""With words on, a label's name helps. This one means nothing, so that only the examples count."""
 
 
 def stroke(ends: tuple[int, ...], thickness: int = 3) -> Mask:
@@ -36,7 +34,9 @@ def stroke(ends: tuple[int, ...], thickness: int = 3) -> Mask:
     return thick
 
 
-def precisions(library: Library, examples: Path, photos: Path) -> tuple[float, float, float]:
+def precisions(
+    library: Library, examples: Path, photos: Path, name: str
+) -> tuple[float, float, float]:
     """From one patch (the mean of three, each alone), from three strokes, and from the folder."""
 
     def precision(brush: Brush) -> float:
@@ -45,16 +45,16 @@ def precisions(library: Library, examples: Path, photos: Path) -> tuple[float, f
         best = library.search(sketch, 10, filters=Filters(photos))
         return sum(match.path.name.startswith(f"{examples.name}_") for match in best) / 10
 
-    by_photos = precision(library.teach(_NAME, examples))
-    library.remove_label(_NAME)
+    by_photos = precision(library.teach(name, examples))
+    library.remove_label(name)
     library.index(examples)  # Strokes and patches are drawn on the library's own photos.
     by_patch = []
     for path, ends in zip(sorted(examples.iterdir()), STROKES[examples.name], strict=False):
         photo, yes = library.photo(path), stroke(ends)
         by_patch.append(precision(library.patch(photo, stroke(ends, 2 * _PATCH_MARGIN + 1))))
-        label = library.teach_strokes(_NAME, photo, yes, np.zeros_like(yes))
+        label = library.teach_strokes(name, photo, yes, np.zeros_like(yes))
     by_strokes = precision(label)
-    library.remove_label(_NAME)
+    library.remove_label(name)
     library.remove_folder(examples)
     return float(np.mean(by_patch)), by_strokes, by_photos
 
@@ -64,11 +64,15 @@ def main() -> None:
     parser.add_argument("concepts", type=Path, help="holds photos/ and teach/NAME/")
     parser.add_argument("--words", action="store_true")
     parser.add_argument("--work", type=Path, help="keeps the library for the next run")
+    parser.add_argument("--name", help="for every label, so that its own name cannot help")
     options = parser.parse_args()
     photos, folders = options.concepts / "photos", sorted(options.concepts.glob("teach/*/"))
     with tempfile.TemporaryDirectory() as scratch, Library(options.work or scratch) as library:
         library.index(photos, words=options.words)
-        rows = {folder.name: precisions(library, folder, photos) for folder in folders}
+        rows = {
+            folder.name: precisions(library, folder, photos, options.name or folder.name)
+            for folder in folders
+        }
     print(f"{'precision at 10':<16}{'1 patch':>11}{'3 strokes':>11}{'10 photos':>11}")
     for name, row in [*rows.items(), ("mean", np.mean(list(rows.values()), axis=0))]:
         print(f"{name:<16}" + "".join(f"{share:11.0%}" for share in row))
