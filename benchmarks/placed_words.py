@@ -30,7 +30,7 @@ def fill(library: Library, folders: Sequence[Path], caches: Sequence[tuple[Path,
             for name, whole, regions in zip(
                 cached.names, cached.whole, cached.regions, strict=True
             ):
-                if (photo := known.get(folder.resolve() / name)) in lacking:
+                if (photo := known.get(folder.resolve() / name, 0)) in lacking:
                     adapted = adapter.adapt(whole.astype("f4"), regions.astype("f4"))
                     packed = adapter.pack_embeddings(adapted)
                     embeddings.put_embeddings(db, photo, words.model_id(), packed)
@@ -75,7 +75,7 @@ def main() -> None:
         action="append",
         default=[],
         metavar=("PHOTOS", "CACHE"),
-        help="as they were given to training.words_cache; may be repeated",
+        help="as given to training.words_cache, for distractors: their labels are not improved",
     )
     parser.add_argument("--styles", nargs="+", default=[], help="default: all")
     parser.add_argument("--work", type=Path, help="keeps the library for the next run")

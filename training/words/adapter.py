@@ -208,7 +208,7 @@ def _keeping_loss(weights: Weights, found: Tensor, plain: Tensor, phrases: Tenso
 
 
 def _cover(boxes: Iterable[Box]) -> Floats:
-    return np.max([np.zeros(BLOCKS**2), *(box.cover() for box in boxes)], axis=0)
+    return np.array([box.cover() for box in boxes]).reshape(-1, BLOCKS**2).max(axis=0, initial=0)
 
 
 def _stacked(arrays: Iterable[Floats]) -> Tensor:

@@ -5,10 +5,11 @@ from contextlib import suppress
 
 from sketchscape.errors import LibraryError, QueryError
 from sketchscape.search.layers import ColourLayer, CountedLayer, LabelLayer, Layer
-from sketchscape.search.layout import THINGS, Painted
+from sketchscape.search.layout import Painted
 from sketchscape.search.snapshot import Snapshot
 from sketchscape.search.taught import TaughtLayer
 from sketchscape.search.tolerant.colours import coloured_share
+from sketchscape.search.tolerant.evidence import THINGS
 from sketchscape.search.words import WordLayer
 from sketchscape.sketching.brushes import (
     Brush,
@@ -74,7 +75,7 @@ def layer_of(snapshot: Snapshot, brush: Brush, painted: Collection[Brush] = ()) 
 def painted_layers(snapshot: Snapshot, sketch: Sketch) -> list[Painted]:
     """The layers of each of a resolved sketch's `label_regions`."""
     regions, colours = sketch.label_regions(), sketch.colour_regions()
-    labels = {brush: label for brush in regions if (label := _as_label(snapshot, brush))}
+    labels = {brush: found for brush in regions if (found := _as_label(snapshot, brush))}
     # Without a word, the model is not loaded for the sake of a label.
     has_words = any(isinstance(brush, Word) for brush in regions)
     painted = []
@@ -111,8 +112,9 @@ def _as_label(snapshot: Snapshot, brush: Brush) -> Brush | None:
     if not isinstance(brush, Word):
         return brush
     label = snapshot.vocabulary.brush(brush.name)
-    is_built_in = isinstance(label, Label) and label in BUILT_IN
-    return label if is_built_in and snapshot.labeller.knows(label) else None
+    if isinstance(label, Label) and label in BUILT_IN and snapshot.labeller.knows(label):
+        return label
+    return None
 
 
 def _word_layer(snapshot: Snapshot, brush: Brush, phrase: str) -> WordLayer:

@@ -6,24 +6,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sketchscape.grids import Floats
+from sketchscape.grids import BLOCKS, Floats
 from sketchscape.search.catalogue import Catalogue
 from sketchscape.search.layers import Batch, Layer
 from sketchscape.search.scoring import Term
 from sketchscape.search.tolerant.alignment import Alignment
 from sketchscape.search.tolerant.colours import Colouring
 from sketchscape.search.tolerant.emphasis import colour_emphasis, emphasis, shares_of
-from sketchscape.search.tolerant.evidence import Evidence, EvidenceModel, edges
+from sketchscape.search.tolerant.evidence import THINGS, Evidence, EvidenceModel, edges
 from sketchscape.search.tolerant.tuning import bundled_tuning, bundled_word_tuning
 from sketchscape.search.tolerant.words import WordAlignment, WordEvidence
 from sketchscape.search.words import WordLayer, rough_salience_costs
-from sketchscape.sketching.labels import BUILT_IN
 from sketchscape.sketching.sketch import Sketch
 
-THINGS = frozenset(map(BUILT_IN.named, ("person", "vehicle", "animal")))
-"""The labels that the words model finds better than the labeller does."""
-THING_TRUST, SCENERY_TRUST = (0.1, 1.0), (0.8, 0.4)
-"""How far a brush that is both a label and a word counts as the label, and as the word."""
+THING_TRUST, SCENERY_TRUST = (0.1, 1.0), (0.9, 0.3)
+"""How far a brush that is both a label and a word counts as the label, and as the word.
+
+The words model finds things better than the labeller does, and scenery worse.
+"""
 _USUAL_MISFIT = 0.22
 """Words' maps are so unsure that the right photo is about this far from perfect towards wrong."""
 _MOST_ROWS = 160
@@ -122,21 +122,31 @@ class WordsTerm:
 class ColoursTerm:
     """A colour should be where it was painted, and on the thing that it was painted over."""
 
-    def __init__(self, sketch: Sketch, things: Sequence[Layer], colours: Sequence[Layer]) -> None:
-        tuning = bundled_tuning()
-        weights = colour_emphasis(tuning, sketch.colour_regions())
+    def __init__(self, sketch: Sketch, layers: Sequence[Layer], colours: Sequence[Layer]) -> None:
+        tuning, coloured = bundled_tuning(), sketch.colour_regions()
+        weights = colour_emphasis(tuning, coloured)
+        self._colours = colours
         self._in_place = _weighed(colours, weights)
-        self._things, self._colouring = things, Colouring(tuning, sketch)
-        self.best, self.worst = 0.0, float(weights.sum()) + self._colouring.worst
+        self._colourings = [
+            (layer, Colouring(tuning, brush, region, colour, coloured[colour]))
+            for layer, (brush, region) in zip(layers, sketch.label_regions().items(), strict=True)
+            for colour in coloured
+            if (region & coloured[colour]).any()
+        ]
+        self.best = 0.0
+        self.worst = float(weights.sum()) + sum(one.weight for _, one in self._colourings)
 
     def rough_costs(self) -> Floats:
-        return self._in_place
+        weights = np.zeros((len(self._colours), BLOCKS**2), np.float32)
+        colours = [layer.brush for layer in self._colours]
+        for _, colouring in self._colourings:
+            weights[colours.index(colouring.colour)] += colouring.on_coarse_absence
+        return self._in_place + (_weighed(self._colours, weights) if self._colourings else 0)
 
     def costs(self, photos: Batch) -> Floats:
         costs: Floats = self._in_place[photos.ids]
-        for pair in self._colouring.pairs:
-            thing = photos.maps(self._things[pair.thing])
-            costs += self._colouring.cost(pair, thing, photos.colour_shares)
+        for layer, colouring in self._colourings:
+            costs += colouring.cost(photos.maps(layer), photos.colour_shares)
         return costs
 
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 from sketchscape import Library, QueryError, Sketch, parse_layout, parse_sketch
 from sketchscape.search import scoring
@@ -107,6 +108,34 @@ def test_a_colour_picks_among_photos_with_the_same_labels(samples):
         assert red > blue + 30
     red, _, blue = sky_colour("blue . / .")
     assert blue > red + 30
+
+
+@pytest.mark.parametrize("shortlist", [1, 512])
+def test_a_colour_belongs_to_the_thing_under_it(tmp_path, monkeypatch, shortlist):
+    monkeypatch.setattr(scoring, "SHORTLIST", shortlist)
+    red, grey = (200, 20, 20), (130, 130, 130)
+    photos = {
+        "grey-vehicle-just-so": (np.s_[:, :21], grey, grey),
+        "grey-vehicle-by-a-red-wall": (np.s_[16:48, :24], grey, red),
+        "red-wall": (np.s_[:0], red, red),
+        "red-vehicle-of-another-shape": (np.s_[16:56, :40], red, grey),
+    }
+    (tmp_path / "photos").mkdir()
+    for stem, (place, colour, backdrop) in photos.items():
+        pixels = np.full((64, 64, 3), backdrop, np.uint8)
+        pixels[place] = colour
+        Image.fromarray(pixels.repeat(4, 0).repeat(4, 1)).save(tmp_path / "photos" / f"{stem}.png")
+    with Library(tmp_path / "library") as library:
+        library.index(tmp_path / "photos")
+        for stem, (place, _, _) in photos.items():
+            labels = np.full((64, 64), BUILT_IN.named("road").code, np.uint8)
+            labels[place] = BUILT_IN.named("vehicle").code
+            library.correct(library.photo(tmp_path / "photos" / f"{stem}.png"), labels)
+        [plain], [in_red] = (
+            library.search(parse_layout(f"{colour} vehicle . ."), 1) for colour in ("", "red")
+        )
+    assert plain.path.stem == "grey-vehicle-just-so"
+    assert in_red.path.stem == "red-vehicle-of-another-shape"
 
 
 @pytest.mark.parametrize(

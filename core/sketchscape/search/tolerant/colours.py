@@ -1,60 +1,58 @@
-"""Whether the thing that a colour was painted over has that colour, wherever the thing is."""
-
-from typing import NamedTuple
+"""Whether the brush that a colour was painted over has that colour, in each photo."""
 
 import numpy as np
 
 from sketchscape.grids import BLOCKS, PATCHES, Floats, Mask, pool
 from sketchscape.search.tolerant.emphasis import by_block, gaussian_blur
-from sketchscape.search.tolerant.evidence import blurred, neg_log_prob
+from sketchscape.search.tolerant.evidence import THINGS, blurred, neg_log_prob
 from sketchscape.search.tolerant.tuning import Tuning
 from sketchscape.sketching.brushes import Brush
-from sketchscape.sketching.sketch import Sketch
 
-WEIGHT = 8.0
-"""In nats: the cost of a thing that was painted all over with a colour that it has none of."""
-ENOUGH = 0.5
-"""A thing has a colour in full if this share of it does. A red bus has windows and wheels."""
-FLOOR = np.float32(0.05)
+WEIGHT = 4.0
+"""In nats: the cost of a brush that was painted all over with a colour that it has none of."""
+THING_WEIGHT = 45.0
+"""Added for one of THINGS, times the root of its area. Or any vehicle of its shape would do."""
+BACKDROP = 0.6
+"""The share of a colour around one of THINGS that is taken to have spilt into its blocks."""
+ENOUGH = 0.4
+"""A brush has a colour in full if this share of it does. A red bus has windows and wheels."""
+_FLOOR = np.float32(0.05)
+_LEAST_FOUND = 1.0
+"""In patches. Less than this of a brush has no colour, so that a red wall is no red vehicle."""
 _REACH = gaussian_blur(3.0, BLOCKS)
-"""How far from the paint the thing is looked for."""
+"""How far from the paint the brush is looked for."""
 
 
-class Pair(NamedTuple):
-    """A colour that was painted over a brush."""
-
-    thing: int
-    """The brush's place among the sketch's `label_regions`."""
-    colour: Brush
-    weight: float
-    near: Floats
-    """(64,): how near each block is to where they overlap."""
-
-
-def coloured_share(thing: Mask, colour: Mask) -> float:
-    return np.count_nonzero(thing & colour) / np.count_nonzero(thing)
+def coloured_share(region: Mask, coloured: Mask) -> float:
+    return np.count_nonzero(region & coloured) / np.count_nonzero(region)
 
 
 class Colouring:
-    """The colours of a sketch's things."""
+    """One colour over one brush, whose regions overlap."""
 
-    def __init__(self, tuning: Tuning, sketch: Sketch) -> None:
-        self._tuning = tuning
-        self.pairs = [
-            Pair(
-                row, colour, WEIGHT * share, blurred(pool(thing & region, PATCHES).ravel(), _REACH)
-            )
-            for row, thing in enumerate(sketch.label_regions().values())
-            for colour, region in sketch.colour_regions().items()
-            if (share := coloured_share(thing, region))
-        ]
-        self.worst = sum(pair.weight for pair in self.pairs)
+    def __init__(
+        self, tuning: Tuning, brush: Brush, region: Mask, colour: Brush, coloured: Mask
+    ) -> None:
+        is_thing = brush in THINGS
+        in_full = WEIGHT + is_thing * THING_WEIGHT * float(np.sqrt(region.mean()))
+        self.weight = coloured_share(region, coloured) * in_full
+        self._backdrop = is_thing * BACKDROP
+        self.colour = colour
+        self._credit = tuning.colour_credit[colour.code]
+        overlap = pool(region & coloured, PATCHES).ravel()
+        self.on_coarse_absence: Floats = self.weight / 2 * by_block(overlap) / overlap.sum()
+        """(64,): for the first pass, which can only ask more of the colour in its place."""
+        near = blurred(overlap, _REACH)
+        self._near = near / near.max()
 
-    def cost(self, pair: Pair, thing: Floats, colour_shares: Floats) -> Floats:
-        """From the thing's (photos, 256) maps, and (photos, colours, 64) shares of each block."""
-        # Squared, so that the blocks that are surely the thing outweigh all that might be.
-        where = by_block(thing * thing + 1e-9) * pair.near
-        suits = (self._tuning.colour_credit[pair.colour.code] @ colour_shares).clip(max=1)
-        share = (where * suits).sum(axis=1) / where.sum(axis=1)
-        costs: Floats = pair.weight * neg_log_prob((share / ENOUGH).clip(max=1), FLOOR)
+    def cost(self, maps: Floats, colour_shares: Floats) -> Floats:
+        """From the brush's (photos, 256) maps, and (photos, colours, 64) shares of each block."""
+        # Squared, so that the blocks that surely show it outweigh all that might.
+        found, rest = by_block(np.array([maps * maps, 1 - maps * maps])) * self._near
+        suits = (self._credit @ colour_shares).clip(max=1)
+        on_it, beside = (
+            (part * suits).sum(axis=1) / (part.sum(axis=1) + _LEAST_FOUND) for part in (found, rest)
+        )
+        credit = ((on_it - self._backdrop * beside) / ENOUGH).clip(0, 1)
+        costs: Floats = self.weight * neg_log_prob(credit, _FLOOR)
         return costs

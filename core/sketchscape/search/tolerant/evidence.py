@@ -10,6 +10,8 @@ from sketchscape.search.tolerant.tuning import Array, Tuning
 from sketchscape.sketching.brushes import Brush, Label
 from sketchscape.sketching.labels import BUILT_IN, MEMBERSHIP
 
+THINGS = frozenset(map(BUILT_IN.named, ("person", "vehicle", "animal")))
+"""The built-in labels that are not scenery."""
 COLOUR_FLOOR = 0.1
 COST_STEPS = 31
 """The levels of a stored cost. With so few, the first pass can add up in 16-bit integers."""
