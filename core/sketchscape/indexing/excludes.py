@@ -96,6 +96,8 @@ def leading_through(
     for folder, globs in patterns.items() if directories else ():
         for pattern in globs:
             for start in map(os.fsdecode, lineage(os.fsencode(os.path.dirname(pattern)))):
+                if "*" in start:  # It names no one directory.
+                    continue
                 match = re.compile(_translate(start, composed(folder)), re.DOTALL).match
                 for directory in directories:
                     if match(composed(directory)):

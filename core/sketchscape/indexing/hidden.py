@@ -105,7 +105,8 @@ class HiddenDirectories:
         for hidden in map(self._stored.__getitem__, sorted(suspects)):
             marks = {mark for _, mark in hidden.sample}
             shared = [file for file in files if file.mark in marks]
-            is_renamed = 0 != inode == hidden.inode and (is_new or _is_gone(hidden))
+            has_inode = hidden.path in self._by_inode.get(inode, ())
+            is_renamed = has_inode and (is_new or _is_gone(hidden))
             is_copy = is_new and _is_like(hidden, path, files)
             if shared and (is_renamed or is_copy) and not self._are_listed(shared, is_renamed):
                 self._follow(hidden, path, folder)

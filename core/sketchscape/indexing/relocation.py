@@ -80,11 +80,17 @@ def find_escaped(db: sqlite3.Connection, changes: Changes) -> tuple[bytes, str] 
             if (root := nearest(new, known)) and _holds(sample, old, new, _has_size):
                 start = new if is_absolute or new == root else rebased(new, root, b"")
                 pattern = os.path.join(globs.literal(start), rest)
-                matches = globs.matcher({root: [pattern]}, root)
-                unread = _with_parents(path for files in changes.unread for path in files.paths())
-                if pattern not in patterns.get(root, ()) and matches and any(map(matches, unread)):
+                is_new = pattern not in patterns.get(root, ())
+                below = (files for files in changes.unread if is_within(files.directory, new))
+                if is_new and _excludes_any(root, pattern, below):
                     return root, pattern
     return None
+
+
+def _excludes_any(root: bytes, pattern: str, unread: Iterable[UnreadFiles]) -> bool:
+    matches = globs.matcher({root: [pattern]}, root)
+    paths = _with_parents(path for files in unread for path in files.paths())
+    return matches is not None and any(map(matches, paths))
 
 
 def find_new_name(db: sqlite3.Connection, folder: bytes) -> bytes | None:
