@@ -36,8 +36,8 @@ WEAK_LABELS = {
     "d": WeakLabel(
         "autumn leaves, autumn trees, fall foliage, fallen leaves, dead leaves,"
         " orange and red autumn forest, dry brown bracken",
-        weight=0.4,
-        threshold=-2.7,
+        weight=0.5,
+        threshold=-2.5,
     ),
 }
 OTHER_PHRASES = (
