@@ -45,8 +45,8 @@ def test_both_labellers_learn_what_a_mask_shows(tmp_path):
     )
     mask = np.repeat(np.array([[8], [4]], np.uint8), 128, 0).repeat(256, 1)
     for path, image in (("photos/a.jpg", pixels), ("masks/a.png", mask)):
-        (tmp_path / path).parent.mkdir()
-        Image.fromarray(image).save(tmp_path / path)
+        (file := tmp_path / "masked" / "made-up" / path).parent.mkdir(parents=True)
+        Image.fromarray(image).save(file)
 
     make_weights(find_photos(tmp_path), tmp_path)
 
