@@ -13,7 +13,8 @@ from sketchscape_tui.render.cells import Line
 from sketchscape_tui.render.facts import flowed, photo_facts
 from sketchscape_tui.render.text import short_path, shorten
 
-_FACT_ROWS = 3
+_SHORT = 24
+"""Up to this height the facts get two rows and not three, since every row helps the picture."""
 
 
 class SelectedPhoto(PhotoWidget):
@@ -44,7 +45,7 @@ class SelectedPhoto(PhotoWidget):
         match = [] if score is None else [f"{score:.0%} match"]
         key, probe = self.app.keymap.main(Anywhere.colours), self.app.probe
         tip = [f"{key} tries truecolor"] if key and probe and probe.may_have_truecolor else []
-        rows = flowed([date, *notes, *match, *others, *tip], width, _FACT_ROWS)
+        rows = flowed([date, *notes, *match, *tip, *others], width, 2 + (self.size.height > _SHORT))
         rank = f"{entry.rank}  "
         path = shorten(short_path(photo.path), width - len(rank))
         heading = [Segment(rank, theme.accent), Segment(path, theme.strong)]
@@ -69,5 +70,6 @@ class GridWithLarge(ResultGrid):
         raise NotImplementedError
 
     def columns_for_large(self, width: int, height: int) -> int:
-        """Of a screen's width: at 80 columns it is 46, which leaves room for two tiles across."""
-        return 0 if self.is_gallery else min(round(0.58 * width), 3 * (height - 2) + 2)
+        """Of a screen's width: at 80 columns it is 50, which just leaves two tiles across."""
+        share = max(round(0.58 * width), min(50, width - 30))
+        return 0 if self.is_gallery else min(share, 3 * (height - 2) + 2)
