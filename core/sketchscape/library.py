@@ -39,8 +39,8 @@ from sketchscape.storage import (
     last_query,
     listing,
     packing,
+    paths,
     photos,
-    places,
 )
 from sketchscape.storage.database import Database
 from sketchscape.teaching import labels
@@ -309,7 +309,7 @@ class Library:
     def has_folder(self, folder: PathLike) -> bool:
         """Whether anything was indexed in or below a folder."""
         with self._database.reading() as db:
-            return places.known_name(db, folder) is not None
+            return paths.known_name(db, folder) is not None
 
     def thumbnail(self, photo: Photo) -> "Image":
         """At most 128 pixels a side, from the library and not from the original."""

@@ -12,7 +12,7 @@ from sketchscape.indexing.filesystem import is_placeholder
 from sketchscape.indexing.walking import Listing
 from sketchscape.storage import folders, skipped
 from sketchscape.storage.folders import FileKey
-from sketchscape.storage.places import nearest
+from sketchscape.storage.paths import nearest
 from sketchscape.storage.skipped import PassedOver
 
 _SEVERAL = 2

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import TypeAlias
 
-from sketchscape.storage.places import (
+from sketchscape.storage.paths import (
     as_spelt_on_disk,
     composed,
     is_within,

@@ -5,7 +5,7 @@ import os
 import stat
 import sys
 
-from sketchscape.storage.places import lineage
+from sketchscape.storage.paths import lineage
 
 _WINDOWS_OFFLINE = 0x1000
 _WINDOWS_RECALL_ON_OPEN = 0x40000

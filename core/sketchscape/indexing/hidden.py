@@ -23,7 +23,7 @@ from sketchscape.pictures.names import match_partners
 from sketchscape.storage import excludes, folders
 from sketchscape.storage.excludes import HiddenDirectory
 from sketchscape.storage.folders import FileState
-from sketchscape.storage.places import composed, lineage, nearest, rebased
+from sketchscape.storage.paths import composed, lineage, nearest, rebased
 
 T = TypeVar("T")
 

@@ -12,7 +12,7 @@ from sketchscape.labelling import DEFAULT_LABELLER, Model, model_named
 from sketchscape.storage import excludes, folders
 from sketchscape.storage.database import Database
 from sketchscape.storage.listing import has_files, labeller_of, set_labeller
-from sketchscape.storage.places import known_name, nearest, real_path
+from sketchscape.storage.paths import known_name, nearest, real_path
 
 
 def resolve_folders(

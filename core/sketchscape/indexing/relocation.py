@@ -13,7 +13,7 @@ from sketchscape.indexing.filesystem import is_link, is_on_device, nearest_exist
 from sketchscape.indexing.ignored import is_ignored
 from sketchscape.storage import excludes, folders, skipped
 from sketchscape.storage.folders import FileState, StoredFile
-from sketchscape.storage.places import is_within, lineage, nearest, rebased
+from sketchscape.storage.paths import is_within, lineage, nearest, rebased
 
 _SAMPLE = 16
 

@@ -13,7 +13,7 @@ from sketchscape.storage import excludes, folders, skipped
 from sketchscape.storage.database import Database
 from sketchscape.storage.folders import FileKey, StoredFile
 from sketchscape.storage.lock import exclusive_index_lock
-from sketchscape.storage.places import known_name, nearest
+from sketchscape.storage.paths import known_name, nearest
 
 _BATCH = 500  # Small transactions need little room on a full disk, and Ctrl+C comes between them.
 

@@ -8,7 +8,7 @@ from sketchscape.indexing.reports import Folder, Problem, Status, to_path
 from sketchscape.labelling import model_named, words
 from sketchscape.storage import embeddings, excludes, folders, listing, skipped
 from sketchscape.storage.database import Database
-from sketchscape.storage.places import nearest
+from sketchscape.storage.paths import nearest
 
 
 def library_status(database: Database) -> Status:

@@ -18,7 +18,7 @@ from sketchscape.indexing.hidden import HiddenDirectories
 from sketchscape.indexing.ignored import MARKERS, is_catalogue, is_ignored, is_photo
 from sketchscape.pictures.names import SIDECAR_SUFFIXES, SUFFIXES
 from sketchscape.storage.folders import FileState, stamp_of
-from sketchscape.storage.places import is_within, lineage, nearest
+from sketchscape.storage.paths import is_within, lineage, nearest
 
 _DOT = ord(".")
 _LONGEST_EXTENSION = 12

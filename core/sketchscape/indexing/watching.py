@@ -16,7 +16,7 @@ from sketchscape.indexing.reports import IndexReport, to_path
 from sketchscape.pictures.names import SIDECAR_SUFFIXES
 from sketchscape.storage import folders
 from sketchscape.storage.database import Database
-from sketchscape.storage.places import is_within, lineage, nearest, real_path
+from sketchscape.storage.paths import is_within, lineage, nearest, real_path
 
 Refresh: TypeAlias = Callable[[Sequence[str | os.PathLike[str]], IndexOptions], IndexReport]
 _Identity: TypeAlias = tuple[int, int] | None

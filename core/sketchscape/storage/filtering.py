@@ -15,7 +15,7 @@ import numpy as np
 from sketchscape.grids import Ints, Mask
 from sketchscape.results import Photo
 from sketchscape.sketching.filters import Filters
-from sketchscape.storage import places, rows
+from sketchscape.storage import paths, rows
 from sketchscape.storage.copies import without_dead_copies
 from sketchscape.storage.listing import COLUMNS, JOINS, to_photo
 from sketchscape.storage.packing import pack_time
@@ -160,9 +160,9 @@ def _condition(db: sqlite3.Connection, filters: Filters) -> tuple[str, dict[str,
         parameters.update(values)
 
     if filters.folder is not None:
-        folder = places.known_name(db, filters.folder) or places.real_path(filters.folder)
-        below = places.BELOW.format(column="path")
-        require(f"directory IN (SELECT id FROM directories WHERE {below})", **places.bounds(folder))
+        folder = paths.known_name(db, filters.folder) or paths.real_path(filters.folder)
+        below = paths.BELOW.format(column="path")
+        require(f"directory IN (SELECT id FROM directories WHERE {below})", **paths.bounds(folder))
     if filters.since is not None:
         require("taken >= :since", since=pack_time(datetime.combine(filters.since, time.min)))
     if filters.until is not None:

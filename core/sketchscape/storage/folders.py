@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
-from sketchscape.storage.places import BELOW, bounds, is_within, rebased
+from sketchscape.storage.paths import BELOW, bounds, is_within, rebased
 
 FileKey: TypeAlias = tuple[bytes, bytes]
 """A file's directory and its name."""

@@ -8,7 +8,7 @@ from typing import Any
 
 from sketchscape.grids import Ints
 from sketchscape.results import Photo
-from sketchscape.storage import folders, places, rows
+from sketchscape.storage import folders, paths, rows
 from sketchscape.storage.packing import checked, unpack_time, unpacking
 
 COLUMNS = """
@@ -62,7 +62,7 @@ def photo_at(db: sqlite3.Connection, path: Path, *, if_unchanged: bool = False) 
     row = db.execute(
         f"SELECT stamp, {COLUMNS} FROM files {JOINS}"
         " WHERE directory = (SELECT id FROM directories WHERE path = ?) AND name = ?",
-        (places.known_name(db, path.parent), os.fsencode(path.name)),
+        (paths.known_name(db, path.parent), os.fsencode(path.name)),
     ).fetchone()
     if row is None:  # It may be a link, from elsewhere, to a file that was indexed.
         target = Path(os.path.realpath(path))

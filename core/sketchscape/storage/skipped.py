@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sketchscape.storage import packing
 from sketchscape.storage.folders import DIRECTORY, IS_FILE, FileKey, put_directory
-from sketchscape.storage.places import BELOW, bounds
+from sketchscape.storage.paths import BELOW, bounds
 
 
 class PassedOver(NamedTuple):

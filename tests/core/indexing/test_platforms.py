@@ -9,27 +9,27 @@ import pytest
 
 from sketchscape import Filters, IndexReport
 from sketchscape.indexing import excludes, filesystem, ignored
-from sketchscape.storage import folders, places
+from sketchscape.storage import folders, paths
 
 
 @pytest.fixture
 def windows(monkeypatch):
     module = SimpleNamespace(**vars(os) | {"path": ntpath, "sep": "\\", "name": "nt"})
-    for user in places, excludes, ignored, filesystem:
+    for user in paths, excludes, ignored, filesystem:
         monkeypatch.setattr(user, "os", module)
 
 
 @pytest.mark.usefixtures("windows")
 def test_paths_on_different_drives_do_not_nest():
     roots = {b"C:\\Users\\me", b"D:\\", b"\\\\nas\\photos\\"}
-    assert places.nearest(b"C:\\Users\\me\\Pictures\\a.jpg", roots) == b"C:\\Users\\me"
-    assert places.nearest(b"D:\\2019\\a.jpg", roots) == b"D:\\"
-    assert places.nearest(b"\\\\nas\\photos\\2019", roots) == b"\\\\nas\\photos\\"
-    assert places.nearest(b"E:\\Users\\me", roots) is None
-    assert places.is_within(b"D:\\2019", b"D:\\")
-    assert not places.is_within(b"D:\\2019", b"C:\\")
-    assert places.rebased(b"D:\\2019\\a.jpg", b"D:\\", b"E:\\copy") == b"E:\\copy\\2019\\a.jpg"
-    below = places.bounds(b"D:\\2019")
+    assert paths.nearest(b"C:\\Users\\me\\Pictures\\a.jpg", roots) == b"C:\\Users\\me"
+    assert paths.nearest(b"D:\\2019\\a.jpg", roots) == b"D:\\"
+    assert paths.nearest(b"\\\\nas\\photos\\2019", roots) == b"\\\\nas\\photos\\"
+    assert paths.nearest(b"E:\\Users\\me", roots) is None
+    assert paths.is_within(b"D:\\2019", b"D:\\")
+    assert not paths.is_within(b"D:\\2019", b"C:\\")
+    assert paths.rebased(b"D:\\2019\\a.jpg", b"D:\\", b"E:\\copy") == b"E:\\copy\\2019\\a.jpg"
+    below = paths.bounds(b"D:\\2019")
     assert below["first"] <= b"D:\\2019\\trip" < below["last"] < b"D:\\2019a"
 
 
