@@ -57,13 +57,17 @@ def plan_tiles(width: int, height: int, aim: int = _TILE_WIDTHS[0]) -> Tiling:
 
     >>> plan_tiles(44, 16)
     Tiling(across=2, down=2, width=22, height=8, picture_rows=7)
+    >>> plan_tiles(28, 20).down, plan_tiles(28, 19).down
+    (4, 3)
     """
     fewest = 1 if aim > _TILE_WIDTHS[0] else 2
     across = max(fewest if width >= 28 else 1, round(width / aim))
     columns = max(3, width // across)
     snug = (columns - 2) / 3
     captions = 2 if snug > 7.5 else 1
-    down = max(fewest, int(height / (snug + captions) + 0.25))
+    down = int(height / (snug + captions) + 0.25)
+    is_squashed = down > 0 and height // down - captions < 0.8 * snug
+    down = max(fewest, down - is_squashed)
     rows = max(2, height // down)
     has_spare_row = rows - 1 > snug + 0.5 or (captions == 2 and rows > 7)
     return Tiling(across, down, columns, rows, rows - 1 - has_spare_row)
