@@ -183,3 +183,13 @@ async def test_a_painted_word_finds_its_photo(use, real_words, samples_folder, t
         async with use(library) as user:
             await user.type("Wgiraffe\n+++ \t\n")
     assert user.app.return_value.paths == [folder / "giraffe.jpg"]
+
+
+async def test_a_typed_word_is_drawn_with_the_key_that_the_palette_gives_it(use, worded):
+    async with use(worded) as user:
+        await user.type("Wdog\nWcat\n/cow on the right")
+        assert "333" in user.rows[5]
+        await user.type("\x1b" + "".join(f"Wword {n}\n" for n in range(7)))
+        await user.type("/cow on the right")
+        await user.type("\n")
+        assert user.session.editor.palette.entry(Word("cow")).glyph * 3 in user.rows[5]

@@ -102,7 +102,8 @@ class TypingActions:
             may_be_sentence = session.has_words and "/" not in text
             whole = text if may_be_sentence else self._complete(text) or text
             typed = parse_text(whole, session.vocabulary)
-            canvas.draft = None if typed.sketch.is_blank else typed.sketch
+            shown = typed.sketch.in_vocabulary(session.editor.palette)
+            canvas.draft = None if shown.is_blank else shown
             is_cheap = all(isinstance(brush, Label) for brush in typed.sketch.label_regions())
             is_cheap = is_cheap and not (typed.about or typed.without)
             session.draft = self._merged(typed) if is_cheap else None

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sketchscape.grids import CELLS, UNPAINTED
+from sketchscape.sketching.brushes import Vocabulary
 from sketchscape.sketching.editor import Editor, Tool
 from sketchscape.sketching.sketch import Sketch
 from sketchscape_tui.app.theme import ACCENT, TEXT, swatch
@@ -30,7 +31,7 @@ class CanvasView:
         self._paper, self._text, self._accent = terminal.nearest(
             [rgb(colour) for colour in (PAPER, TEXT, ACCENT)]
         ).tolist()
-        self._still: tuple[Sketch, Viewport, Cells] | None = None
+        self._still: tuple[tuple[Sketch, Vocabulary, Viewport], Cells] | None = None
         self._captions: list[Caption] = []
         self._lines: dict[bytes, Line] = {}
 
@@ -54,7 +55,8 @@ class CanvasView:
         return lines
 
     def _without_cursor(self, sketch: Sketch, view: Viewport) -> Cells:
-        if self._still is None or self._still[:2] != (sketch, view):
+        key = (sketch, sketch.legend, view)  # equal sketches can have other glyphs and colours
+        if self._still is None or self._still[0] != key:
             cells = sketch_cells(sketch, view, self.terminal)
             if self._backdrop is not None:
                 self._show_through(cells, view, sketch, self._backdrop)
@@ -62,8 +64,8 @@ class CanvasView:
                 self._captions = place_captions(sketch, view)
             if self._welcome and sketch.is_blank:
                 self._write_welcome(cells, view, *self._welcome.split("\n\n\n"))
-            self._still = (sketch, view, cells)
-        return self._still[2]
+            self._still = (key, cells)
+        return self._still[1]
 
     def _draw_cursor(self, cells: Cells, view: Viewport, editor: Editor) -> None:
         """The cursor, between brackets as far apart as the brush is wide."""
