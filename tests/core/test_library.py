@@ -140,9 +140,10 @@ def test_a_photo_is_most_like_itself(samples, samples_folder):
     assert [samples.search(samples.like(path), 1)[0].path for path in paths] == paths
 
 
-def test_a_photo_costs_less_than_24_kb(own_samples):
-    size = sum(path.stat().st_size for path in own_samples.folder.rglob("*") if path.is_file())
-    assert size / len(own_samples) < 24_000
+def test_a_photo_costs_less_than_20_kb_to_keep_and_9_more_for_speed(own_samples):
+    derived = sum(path.stat().st_size for path in own_samples.folder.glob("derived/*/*"))
+    assert (own_samples.folder / "library.db").stat().st_size / len(own_samples) < 20_000
+    assert derived / len(own_samples) < 9_000
 
 
 def test_threads_may_search_at_once(samples):
