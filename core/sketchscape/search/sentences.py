@@ -9,11 +9,11 @@ import numpy as np
 
 from sketchscape.grids import Floats, Ints
 from sketchscape.labelling import words
+from sketchscape.labelling.bundled import file_id, load_arrays
 from sketchscape.labelling.words.adapter import REGION_SIZE, WHOLE_SIZE
 from sketchscape.search.catalogue import Catalogue
 from sketchscape.search.scenes import SceneVectors
 from sketchscape.search.scoring import FixedTerm
-from sketchscape.search.tolerant.tuning import tuning_id
 from sketchscape.storage.derived import Segment
 from sketchscape.teaching.spaces import WordsSpace, load_features
 
@@ -49,12 +49,11 @@ class Bank(NamedTuple):
 
 @cache
 def bundled_bank() -> Bank:
-    with np.load(BANK_FILE) as arrays:
-        return Bank(**{name: arrays[name].astype(np.float32) for name in arrays})
+    return Bank(**load_arrays(BANK_FILE))
 
 
 def hubs_name() -> str:
-    return f"hubs-{words.model_id()}-{tuning_id(BANK_FILE)}"
+    return f"hubs-{words.model_id()}-{file_id(BANK_FILE)}"
 
 
 def summarise_hubs(db: sqlite3.Connection, ids: Ints) -> Segment:

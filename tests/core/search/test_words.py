@@ -144,6 +144,12 @@ def test_a_word_can_be_left_out(library):
     assert "giraffe" not in stems(library.search(Query(animal, without="giraffe"), 8))
 
 
+def test_a_find_with_a_word_is_remembered(library, indexed):
+    library.remember(middle("horse"), library.photo(indexed / "samples/camels.jpg"))
+    [best] = library.search(middle("horse"), 1)
+    assert (best.path.stem, best.remembered) == ("camels", True)
+
+
 def test_sixteen_words_rank_at_once(library):
     things = [f"{count} pizzas" for count in range(16)]
     regions = np.arange(16).repeat(256).reshape(64, 64)

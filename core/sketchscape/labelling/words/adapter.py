@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-import xxhash
 
 from sketchscape.grids import BLOCKS, Floats
+from sketchscape.labelling.bundled import file_id, load_arrays
 
 Array: TypeAlias = Any
 
@@ -72,7 +72,7 @@ class Weights:
     components: Array
     """(768, 384): the regions' principal components."""
     spread: Array
-    """(384,): the standard deviation of each value of a stored region."""
+    """(384,): the standard deviation of each component. Those of stored regions are much alike."""
     reading: Array
     reading_bias: Array
     convolution: Array
@@ -98,14 +98,12 @@ class Weights:
 
 @cache
 def bundled_weights() -> Weights:
-    with np.load(ADAPTER_FILE) as arrays:
-        return Weights(**{name: arrays[name].astype(np.float32) for name in arrays})
+    return Weights(**load_arrays(ADAPTER_FILE))
 
 
-@cache
 def adapter_id() -> str:
     """Changes with the weights, and so whenever stored embeddings would mean something else."""
-    return xxhash.xxh3_64_hexdigest(ADAPTER_FILE.read_bytes())[:8]
+    return file_id(ADAPTER_FILE)
 
 
 def unit(vectors: Floats) -> Floats:

@@ -10,8 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias
 
-import numpy as np
-import xxhash
+from sketchscape.labelling.bundled import file_id, load_arrays
 
 Array: TypeAlias = Any
 """A float32 array of numpy's, or of the module that is passed as `xp`."""
@@ -70,15 +69,13 @@ def bundled_word_tuning() -> WordTuning:
 
 
 def _load(path: Path) -> dict[str, Array]:
-    with np.load(path) as arrays:
-        # A network's layers are stored as NAME.0, NAME.1 and so on.
-        fields: dict[str, Array] = {}
-        for key in sorted(arrays):
-            name, is_layer, _ = key.partition(".")
-            fields[name] = [*fields.get(name, ()), arrays[key]] if is_layer else arrays[key]
+    """A network's layers are stored as NAME.0, NAME.1 and so on."""
+    fields: dict[str, Array] = {}
+    for key, array in load_arrays(path).items():
+        name, is_layer, _ = key.partition(".")
+        fields[name] = [*fields.get(name, ()), array] if is_layer else array
     return fields
 
 
-@cache
-def tuning_id(path: Path = TUNING_FILE) -> str:
-    return xxhash.xxh3_64_hexdigest(path.read_bytes())[:8]
+def tuning_id() -> str:
+    return file_id(TUNING_FILE)
