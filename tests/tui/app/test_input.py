@@ -146,3 +146,10 @@ async def test_a_brush_can_be_picked_before_the_search_that_follows_its_lesson(u
         release.set()
         await user.settle()
         assert [brush.name for brush in user.sketch.label_regions()] == ["dune"]
+
+
+async def test_a_copied_name_is_pasted_as_harmless_text(use):
+    async with use() as user:
+        user.app.copy_to_clipboard("a\x1b[2J.jpg")
+        await user.press("/", "ctrl+v")
+        assert "a\\x1b[2J.jpg" in user.text

@@ -85,7 +85,9 @@ class Prompt(Widget):
         if key.is_printable and key.character:
             self.insert(key.character)
         elif (bound := self.screen.active_bindings.get(key.key)) and bound.node is self.input:
-            if bound.binding.action != "submit":
+            if bound.binding.action == "paste":  # the input would let control characters through
+                self.insert(self.app.clipboard)
+            elif bound.binding.action != "submit":
                 await self.app.run_action(bound.binding.action, self.input)
             self._changed()
 
