@@ -138,14 +138,19 @@ def fit(matcher: Matcher, trial: Trial, exercises: Iterator[Exercise], steps: in
             trial.summarise(tuning)
         credits = torch.stack([tuning.credit, tuning.credit_if_painted])[:, ~matcher.members]
         colour_credits = tuning.colour_credit.triu(1) + tuning.colour_credit.tril(-1)
-        loss = BATCH * CREDIT_PRICE * (credits.square().sum() + 20 * colour_credits.square().sum())
-        for exercise in islice(exercises, BATCH):
-            rough, full = trial.costs(tuning, exercise, random_rivals())
-            loss += 0.5 * (rough[exercise.goal] + (-rough).logsumexp(0)) + surprise(full)
-        return loss / BATCH
+        price = CREDIT_PRICE * (credits.square().sum() + 20 * colour_credits.square().sum())
+        return price + batch_loss(tuning, trial, exercises)
 
     quick = [matcher.credits, matcher.salience, matcher.colour_credit, matcher.logs]
     descend(matcher, quick, loss_at, steps, rate=0.006, decay=0.02)
+
+
+def batch_loss(tuning: Tuning, trial: Trial, exercises: Iterator[Exercise]) -> Tensor:
+    losses = []
+    for exercise in islice(exercises, BATCH):
+        rough, full = trial.costs(tuning, exercise, random_rivals())
+        losses.append(0.5 * (rough[exercise.goal] + (-rough).logsumexp(0)) + surprise(full))
+    return torch.stack(losses).mean()
 
 
 @torch.no_grad()

@@ -21,6 +21,9 @@ from training.files import load
 from training.photos import find_photos
 
 DRAWN = Path(__file__).with_name("drawn.tsv")
+USUAL_STYLES = [*STYLES, *2 * ["memory", "boxes"], "poured"]
+SPARSE_STYLES = [*USUAL_STYLES, *7 * ["strokes"], *2 * ["memory", "boxes"], "dabs"]
+"""The styles to draw from. A style that is listed twice is drawn twice as often."""
 
 
 @dataclass
@@ -43,13 +46,14 @@ class Exercise:
     sketch: Sketch
 
 
-def load_galleries(data: Path, work: Path, *, held_out: bool) -> list[Gallery]:
+def load_galleries(data: Path, work: Path | None, *, held_out: bool) -> list[Gallery]:
     """The masked scenes and the unlabelled landscapes to practise on, or those held out.
 
     A photo that was only ever a rival would be learned as one, so the two share none.
+    Without the teacher's labels in `work`, the landscapes have only their drawn sketches.
     """
     photos, drawn = find_photos(data), dict(_drawn_sketches())
-    pixels, targets = load(work / "photos.npy"), load(work / "targets.npy")
+    taught = [load(work / name) for name in ("targets.npy", "photos.npy")] if work else []
     galleries = []
     for source in ("siftflow", "unlabelled"):
         # The network's own held-out tenth, and as many again.
@@ -66,8 +70,8 @@ def load_galleries(data: Path, work: Path, *, held_out: bool) -> list[Gallery]:
                 gallery.truths[place] = as_label_map(photo.mask())
             elif photo.path.stem in drawn:
                 gallery.drawn[place] = drawn[photo.path.stem]
-            else:  # The network's own label map would teach the matcher to trust it blindly.
-                gallery.truths[place] = _taught_label_map(targets[number], pixels[number])
+            elif taught:  # The network's own label map would teach the matcher to trust it blindly.
+                gallery.truths[place] = _taught_label_map(*(array[number] for array in taught))
         galleries.append(gallery)
     return galleries
 
@@ -90,13 +94,14 @@ def _taught_label_map(target: Tensor, pixels: Tensor) -> Bytes:
     return probabilities[0].argmax(0).byte().numpy()
 
 
-def exercises(galleries: list[Gallery], random: np.random.Generator) -> Iterator[Exercise]:
+def exercises(
+    galleries: list[Gallery], styles: list[str], random: np.random.Generator
+) -> Iterator[Exercise]:
     """An endless, mixed supply of sketches."""
-    styles = [*STYLES, *2 * ["memory", "boxes"], "poured"]
     scenes, landscapes = galleries
     sources: list[tuple[int, Mapping[int, Bytes | Sketch], float]] = [
-        (0, scenes.truths, 0.5),
-        (1, landscapes.truths, 0.25),
+        (0, scenes.truths, 0.5 if landscapes.truths else 0.75),
+        (1, landscapes.truths, 0.25 if landscapes.truths else 0),
         # Unlike a label map, a drawn sketch disagrees with the network as a user would.
         (1, {place: sketch.labels for place, sketch in landscapes.drawn.items()}, 0.1),
         (1, landscapes.drawn, 0.15),
