@@ -28,11 +28,13 @@ log = logging.getLogger(__name__)
 
 def fit_last_layers(examples: Examples, targets_path: Path) -> Layers:
     torch.manual_seed(0)
-    return _fit(examples.layers, *_sample_cells(examples, load(targets_path)))
+    inputs, targets = _sample_cells(examples, load(targets_path))
+    return _fit(examples.layers, inputs, targets)
 
 
 def _sample_cells(examples: Examples, targets: Tensor) -> list[Tensor]:
     """What both layers read in random cells, and those cells' targets."""
+    # (patches, cells): enlarging is linear, so it can be done for the sampled cells alone.
     shares = enlarge(torch.eye(PATCHES**2).view(1, -1, PATCHES, PATCHES))[0].flatten(1)
     samples = []
     for rows in examples.draw(SHARES, PHOTOS).split(16):

@@ -18,6 +18,8 @@ from training.refining.examples import Box, Examples
 
 
 class WeakLabel(NamedTuple):
+    """A label that few masks show, and how the words model is asked about it."""
+
     phrases: str
     weight: float
     """Of the words model's log odds, beside the network's own."""

@@ -8,18 +8,17 @@ what a thing is, and the labeller more about where its edges run, so the result 
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-import xxhash
 
 from sketchscape.grids import CELLS, PATCHES, Floats, resample
 from sketchscape.labelling.base import Labelling
+from sketchscape.labelling.bundled import file_id, load_arrays
 from sketchscape.labelling.network import SHADED
+from sketchscape.labelling.words.adapter import Array
 from sketchscape.labelling.words.encoding import TOKEN_SIDE
 from sketchscape.sketching.labels import BUILT_IN
-
-Array: TypeAlias = Any
 
 HEAD_FILE = Path(__file__).with_suffix(".npz")
 NETWORK_POWER = 0.5
@@ -57,13 +56,11 @@ class Weights:
 
 @cache
 def bundled_weights() -> Weights:
-    with np.load(HEAD_FILE) as arrays:
-        return Weights(**{name: arrays[name].astype(np.float32) for name in arrays})
+    return Weights(**load_arrays(HEAD_FILE))
 
 
-@cache
 def head_id() -> str:
-    return xxhash.xxh3_64_hexdigest(HEAD_FILE.read_bytes())[:8]
+    return file_id(HEAD_FILE)
 
 
 def patch_logits(weights: Weights, tokens: Array, features: Array, xp: Any = np) -> Array:
