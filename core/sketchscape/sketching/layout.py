@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -43,7 +43,7 @@ def parse_layout(text: str, vocabulary: Vocabulary = BUILT_IN) -> Sketch:
     rows, legend = [], vocabulary
     for number, tokens in enumerate(lines, start=1):
         with located(f"layout row {number}"):
-            regions = _regions(tokens, vocabulary)
+            regions = parse_row(tokens, vocabulary)
             legend = legend.including(*(brush for brush, _ in regions if brush))
         codes = [
             (legend.entry(brush).code if brush else UNPAINTED, colour.code if colour else UNPAINTED)
@@ -54,19 +54,20 @@ def parse_layout(text: str, vocabulary: Vocabulary = BUILT_IN) -> Sketch:
     return Sketch(labels, colours, legend)
 
 
-def _lines(text: str) -> list[deque[str | Word]]:
+def _lines(text: str) -> list[list[str | Word]]:
     """The bare words and the quoted phrases of each row."""
-    lines: list[deque[str | Word]] = [deque()]
+    lines: list[list[str | Word]] = [[]]
     for token in _TOKEN.finditer(text):
         if token[0] == "/":
-            lines.append(deque())
+            lines.append([])
         else:
             lines[-1].append(token[0] if token["phrase"] is None else Word(token["phrase"]))
     return lines
 
 
-def _regions(tokens: deque[str | Word], vocabulary: Vocabulary) -> list[Region]:
-    """One row, from left to right."""
+def parse_row(words: Iterable[str | Word], vocabulary: Vocabulary) -> list[Region]:
+    """The regions of one row, from left to right."""
+    tokens = deque(words)
     regions: list[Region] = []
     while tokens:
         if len(regions) == CELLS:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import filterfalse
+from itertools import chain, filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from sketchscape.grids import CELLS, UNPAINTED, Mask
 from sketchscape.sketching.brushes import Brush, Vocabulary, canonical_name, clean_phrase
 from sketchscape.sketching.colours import COLOURS
 from sketchscape.sketching.labels import BUILT_IN
-from sketchscape.sketching.layout import Region, parse_layout
+from sketchscape.sketching.layout import Region, parse_layout, parse_row
 from sketchscape.sketching.mix import parse_mix
 from sketchscape.sketching.query import Query
 from sketchscape.sketching.sketch import Sketch, blank_grid
@@ -34,17 +34,36 @@ _PLACE = (
     r"(?: of the (?:photo|picture|image|frame))?"
     rf"|(?:top|upper|bottom|lower)[ -](?:left|right)|above|overhead|below|beneath)"
 )
-_THING_THEN_PLACE = re.compile(rf"(?P<thing>.+?) (?:is |are )?(?P<place>{_PLACE})")
+_IS = "(?:is|are|was|were)"
+_THING_THEN_PLACE = re.compile(rf"(?P<thing>.+?) (?:{_IS} )?(?P<place>{_PLACE})")
 _PLACE_THEN_THING = re.compile(
-    rf"(?P<place>(?!above|below|beneath){_PLACE}):? (?:there )?(?:is |are )?(?P<thing>(?!of ).+)"
+    rf"(?P<place>(?!above|below|beneath){_PLACE}):? (?:there )?(?:{_IS} )?(?P<thing>(?!of ).+)"
 )
+_NOT_A_PLACE_AFTER = re.compile(r"\b(?:from|looking|facing|pointing|turning|leaning)$")
+"""As in "a city from above", which says nothing of where the city is."""
 _STACKED = re.compile(r"(?P<upper>.+?) (?:above|over) (?P<lower>.+)")
-_LEFT_OUT = re.compile(r"(?:with |but )?(?:no|not|without) (?:any )?(?P<thing>.+)")
-_CLAUSE_END = re.compile(
-    rf"\s*[,;]\s*(?:and |with |but )?|({_PLACE}) (?:and|with) | (?=without |(?:with|but) not? )"
+_LEFT_OUT = re.compile(
+    r"(?:with |but )?(?:no|not|without) (?:any )?(?P<things>.+?)"
+    r"(?: in (?:it|sight|the (?:photo|picture|image|frame)))?"
 )
-_ARTICLE = re.compile(r"^(?:an?|the|some) ")
-_FILLER = re.compile("an?|the|some|and|of|on|in|at|by|with|near|over|above|under")
+_LEFT_OUT_LIST = re.compile(r"\b(?:no|without) [^,;]+(?:, [^,; ]+)*,?(?= n?or )")
+_CONJUNCTION = re.compile(r"(?<!black) (?:and|n?or) ")
+_CLAUSE_ENDS = (
+    r" ?(?:,(?!\d{3})|;) ?(?:and |with |but )?",  # but not the comma of 1,000
+    r"(?<=\w{3})[.!?] ",  # but not the stop of Mt. Fuji
+    r" (?:with|but|and) (?=not? |without )",
+    r" (?=without |no \w+(?:$|[,;.]| n?or ))",  # but not in "a no parking sign"
+    # An "and" ends a clause only after a place, so that "black and white cat" stays whole.
+    rf"\b(?P<before_and>{_PLACE}) (?:and|with) ",
+    rf"(?<=\w )(?P<before_another>(?>{_PLACE})) (?!of )(?=[^,;]+ {_PLACE}\b)",
+)
+_CLAUSE_END = re.compile("|".join(_CLAUSE_ENDS))
+_LEAD_IN = re.compile(
+    rf"^(?:there {_IS} |there's )?(?:(?:an? )?(?:photo|picture) of )?(?:(?:an?|the|some) )?"
+)
+_FILLER = re.compile(
+    rf"an?|the|some|and|of|on|in|at|by|with|near|over|above|under|photos?|pictures?|there|{_IS}"
+)
 _LONGEST_THING = 5  # in words; anything longer is a description, and not a thing to paint
 
 
@@ -76,10 +95,11 @@ def parse_text(text: str, vocabulary: Vocabulary = BUILT_IN) -> Query:
     return parse_sentence(text, vocabulary)
 
 
-def parse_sentence(text: str, vocabulary: Vocabulary = BUILT_IN) -> Query:
+def parse_sentence(text: str, vocabulary: Vocabulary = BUILT_IN, *, paint: bool = True) -> Query:
     """Paint the things that a sentence gives a place, and note those that it rules out.
 
     Places are understood in English. The rest, in any language, is what the photo is about.
+    So are the things with a place, if `paint` is off because something is drawn already.
 
     >>> query = parse_sentence("a picnic, dog on the left, no people", BUILT_IN.with_words())
     >>> query.about, query.sketch.legend[query.sketch.labels[32, 0]].name, query.without
@@ -88,51 +108,76 @@ def parse_sentence(text: str, vocabulary: Vocabulary = BUILT_IN) -> Query:
     text = clean_phrase(text)
     placed: list[_Placed] = []
     without, rest = [], []
-    for clause in _clauses(text.lower().rstrip(".!")):
-        if (left_out := _LEFT_OUT.fullmatch(clause)) and _is_short(left_out["thing"]):
-            without.append(_ARTICLE.sub("", left_out["thing"]))
-        elif things := _placed_things(clause, vocabulary):
-            placed += things
+    for clause in _clauses(text.lower().rstrip(".!?")):
+        if left_out := _left_out(clause):
+            without += left_out
+        elif paint and (things := _placed_things(clause, vocabulary)):
+            for one in things:
+                # In "a lake with mountains at the top", only the mountains are at the top.
+                subject, _, thing = one.thing.rpartition(" with ")
+                rest += [subject] if subject else []
+                # The words model takes "fish and chips" whole. Labels come one at a time.
+                names = [thing] if vocabulary.takes_words else _CONJUNCTION.split(thing)
+                placed += [one._replace(thing=_bare(name)) for name in names]
         else:
             rest.append(clause)
     about = ", ".join(rest) if placed or without else text
     if about and not vocabulary.takes_words:
         brushes_named(about, vocabulary)  # Refuse it now, while it can still be corrected.
-    return Query(_painted(placed, vocabulary), about, without)
+    return Query(_painted(list(dict.fromkeys(placed)), vocabulary), about, without)
 
 
 def brushes_named(sentence: str, vocabulary: Vocabulary) -> list[Brush]:
     """The labels and colours that a sentence consists of. It is all that works with words off.
 
     >>> [brush.name for brush in brushes_named("people on a beach", BUILT_IN)]
-    ['sand', 'person']
+    ['person', 'sand']
     """
     words = list(filterfalse(_FILLER.fullmatch, re.findall(r"[\w'-]+", sentence.lower())))
-    sketch = parse_layout(" ".join(words[:CELLS]) or sentence, vocabulary)
-    return [*sketch.label_regions(), *sketch.colour_regions()]
+    if not words:
+        return [vocabulary.brush(sentence)]
+    return list(dict.fromkeys(filter(None, chain(*parse_row(words, vocabulary)))))
 
 
 def _clauses(text: str) -> Iterator[str]:
-    # An "and" ends a clause only after a place, so that "black and white cat" stays whole.
-    marked = _CLAUSE_END.sub(lambda end: f"{end[1] or ''}\n", text)
+    # "No people, cars or boats" is one clause, in spite of its comma.
+    text = _LEFT_OUT_LIST.sub(lambda items: items[0].rstrip(",").replace(",", " or"), text)
+    marked = _CLAUSE_END.sub(r"\g<before_and>\g<before_another>\n", text)
     return filter(None, map(str.strip, marked.split("\n")))
 
 
+def _bare(thing: str) -> str:
+    """A thing's name, without what leads up to it.
+
+    >>> _bare('there is a "red kayak"')
+    'red kayak'
+    """
+    return _LEAD_IN.sub("", thing).strip('"“”„') or thing
+
+
 def _is_short(thing: str) -> bool:
-    return len(thing.split()) <= _LONGEST_THING
+    return len(_bare(thing).split()) <= _LONGEST_THING
+
+
+def _left_out(clause: str) -> list[str]:
+    match = _LEFT_OUT.fullmatch(clause)
+    things = _CONJUNCTION.split(match["things"]) if match else []
+    return list(map(_bare, things)) if all(map(_is_short, things)) else []
 
 
 def _placed_things(clause: str, vocabulary: Vocabulary) -> list[_Placed]:
     if match := _THING_THEN_PLACE.fullmatch(clause) or _PLACE_THEN_THING.fullmatch(clause):
+        if not _is_short(match["thing"]) or _NOT_A_PLACE_AFTER.search(match["thing"]):
+            return []
         directions = re.findall(_DIRECTION, match["place"])
         rows = next((_HEIGHTS[word] for word in directions if word in _HEIGHTS), None)
         columns = next((_SIDES[word] for word in directions if word in _SIDES), None)
         is_band = rows and len(directions) == 1
         place = rows or _MIDDLE, columns or (_WHOLE if is_band else _MIDDLE)
-        return [_Placed(match["thing"], *place)] if _is_short(match["thing"]) else []
+        return [_Placed(match["thing"], *place)]
     # "Over" is a place only between plain nouns: "a plane flying over a bay" is a description.
     if match := _STACKED.fullmatch(clause):
-        upper, lower = (_ARTICLE.sub("", thing) for thing in match.groups())
+        upper, lower = map(_bare, match.groups())
         if all(" " not in thing or _is_label(thing, vocabulary) for thing in (upper, lower)):
             return [_Placed(upper, (6, 32), _WHOLE), _Placed(lower, (38, 64), _WHOLE)]
     return []
@@ -164,7 +209,7 @@ def _painted(placed: list[_Placed], vocabulary: Vocabulary) -> Sketch:
         if len(sharers := [other for other in placed if other[1:] == one[1:]]) > 1:
             strips = np.array_split(np.arange(*one.columns), len(sharers))
             cells &= np.isin(np.arange(CELLS), strips[sharers.index(one)])
-        brush, colour = _region(_ARTICLE.sub("", one.thing), vocabulary)
+        brush, colour = _region(one.thing, vocabulary)
         if brush:
             regions.append((brush, cells))
         colours[cells] = colour.code if colour else UNPAINTED
