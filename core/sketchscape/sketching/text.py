@@ -157,7 +157,8 @@ class _Parser:
         elif directive == "@patch":
             brush = _patch(text, shown_as)
         elif self.vocabulary or canonical_name(text) in BUILT_IN.by_name:
-            brush = self.legend.named(text)
+            # Not by a synonym: another library's taught "castle" is not this one's building.
+            brush = self.legend.names_only().named(text)
         else:
             brush = TaughtLabel(canonical_name(text), glyph=shown_as)
         self.legend = self.legend.including(brush)

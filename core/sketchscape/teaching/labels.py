@@ -94,7 +94,7 @@ def _check_taught(database: Database, name: str) -> None:
 
 
 def _taught(db: sqlite3.Connection, name: str) -> TaughtLabel:
-    label = load_vocabulary(db).named(name)
+    label = load_vocabulary(db).names_only().named(name)
     if not isinstance(label, TaughtLabel):
         raise LibraryError(f"{label.name} is built in; only a taught label can be changed")
     return label

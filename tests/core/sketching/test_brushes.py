@@ -103,6 +103,11 @@ def test_a_bad_phrase_says_why(text, message):
         parse_query(text)
 
 
+def test_a_taught_label_that_a_library_lacks_is_not_taken_for_a_synonym():
+    with pytest.raises(QueryError, match="unknown label 'castle'"):
+        parse_query("@label 1 castle\n1", BUILT_IN)
+
+
 def test_a_sentence_is_never_dropped_in_silence():
     with pytest.raises(QueryError, match="use read_query"):
         parse_sketch("@about a dog\ns")

@@ -61,7 +61,7 @@ def unteach(
 ) -> None:
     """Remove a taught label, with its examples and strokes."""
     with Library(library) as photos:
-        label = photos.vocabulary.named(name)
+        label = photos.vocabulary.names_only().named(name)
         # A built-in label has no entry, and remove_label explains why it stays.
         if entry := next((entry for entry in photos.taught() if entry.label == label), None):
             loss = f"{label.name} and its {counted(entry.photos, 'example')}"
