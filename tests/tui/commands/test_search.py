@@ -141,3 +141,18 @@ def test_filters_alone_list_the_newest_with_their_details(run, ranking, home, tm
     nothing = run("search", "--rating", "5")
     assert not nothing.stdout
     assert b"No photo in the library passes" in nothing.stderr
+
+
+def test_a_sentence_beside_a_sketch_still_rules_things_out(ranking):
+    expected = ranking("lake.sketch", "--about", "snow", "--not", "mountain")
+    assert ranking("lake.sketch", "snow", "without", "mountain") == expected
+
+
+def test_a_lone_slash_or_dot_gets_the_right_advice(run):
+    assert b"--layout" in run("search", "sky", "/", "water").stderr
+    assert b"--folder" in run("search", ".", status=1).stderr
+
+
+def test_the_tolerant_matcher_takes_a_mix_beside_an_example(ranking):
+    parts = "--mix", "water=40", "--like", "photos/horse.jpg"
+    assert ranking(*parts, "--matcher", "tolerant") == ranking(*parts)

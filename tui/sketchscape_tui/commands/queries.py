@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -40,6 +40,10 @@ class SearchTerms:
     def is_empty(self) -> bool:
         return not (self.files or self._typed()) and self.filters == Filters()
 
+    @property
+    def is_only_a_mix(self) -> bool:
+        return not self.files and self._typed() == [self.mix]
+
     def queries(self, vocabulary: Vocabulary) -> list[tuple[str, Query]]:
         """One for each file, or else one, with the name that its results are printed under."""
         if not self.files:
@@ -60,11 +64,11 @@ class SearchTerms:
             layout = parse_layout(self.layout, vocabulary)
             layout.check_painted()
             sketch = _overlaid(sketch, layout)
-        sentence = Query(sketch, about=", ".join(self.sentences))
-        if self.sentences and sketch.is_blank:  # With nothing drawn, its own places are painted.
-            sentence = parse_sentence(sentence.about, vocabulary)
-        return replace(
-            sentence,
+        sentence = Query()
+        if self.sentences:
+            sentence = parse_sentence(", ".join(self.sentences), vocabulary, paint=sketch.is_blank)
+        return Query(
+            sentence.sketch if sketch.is_blank else sketch,
             about=", ".join(filter(None, (query.about, sentence.about))),
             without=[*query.without, *sentence.without, *self.without],
             like=self.like,
@@ -80,6 +84,8 @@ def names_a_sketch(argument: str) -> bool:
     >>> names_a_sketch("missing.sketch"), names_a_sketch("a black/white cat")
     (True, False)
     """
+    if argument == "/":  # It is between the words of a layout that was not quoted.
+        return False
     path = Path(argument)
     suffix = path.suffix.lower()
     if os.fsencode(argument).lower().endswith(SUFFIXES):
@@ -87,7 +93,7 @@ def names_a_sketch(argument: str) -> bool:
     # A folder named beach does not stop anyone from searching for a beach.
     if suffix == ".sketch" or (os.path.exists(argument) and not os.path.isdir(argument)):
         return True
-    has_folder = os.path.basename(argument) != argument
+    has_folder = os.path.basename(argument) != argument or argument in (".", "..")
     if has_folder and os.path.isdir(argument):
         raise QueryError(f"{argument}: a folder, not a sketch; put --folder before it")
     in_a_folder = has_folder and (os.path.isdir(path.parent) or path.is_absolute())

@@ -131,7 +131,7 @@ def search(
     if terms.is_empty:
         raise typer.BadParameter("give some words, a sketch file, --layout, --like or a filter")
     check_one_format(as_json, null)
-    if mix is not None and not (files or layout) and matcher not in (None, "proportions"):
+    if terms.is_only_a_mix and matcher not in (None, "proportions"):
         raise typer.BadParameter("a mix has no places, so only the proportions matcher takes it")
     if " / " in " ".join(words):
         say("That is read as a sentence. For rows from top to bottom, put --layout before it.")
