@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 
-from sketchscape.errors import LibraryError, QueryError
+from sketchscape.errors import LibraryError, QueryError, WordsOffError
+from sketchscape.labelling.words import is_installed
 from sketchscape.search.layers import ColourLayer, CountedLayer, LabelLayer, Layer
 from sketchscape.search.layout import Painted
 from sketchscape.search.snapshot import Snapshot
@@ -53,6 +54,17 @@ def resolve_sketch(sketch: Sketch, vocabulary: Vocabulary) -> Sketch:
 def resolve_phrase(phrase: str, vocabulary: Vocabulary) -> Brush:
     """The colour, label or word that something to leave out stands for."""
     return COLOURS.by_name.get(canonical_name(phrase)) or resolve(Word(phrase), vocabulary)
+
+
+def left_out_layers(snapshot: Snapshot, phrase: str) -> list[Layer]:
+    """Where the words model cannot judge every photo, a label of the same meaning helps."""
+    brush = resolve_phrase(phrase, snapshot.vocabulary)
+    brushes = [brush]
+    if isinstance(brush, Word) and not (is_installed() and snapshot.all_have_words):
+        with suppress(WordsOffError):
+            label = resolve(brush, snapshot.vocabulary.with_words(False))
+            brushes = [label, brush] if is_installed() else [label]
+    return [layer_of(snapshot, one) for one in brushes]
 
 
 def layer_of(snapshot: Snapshot, brush: Brush, painted: Collection[Brush] = ()) -> Layer:

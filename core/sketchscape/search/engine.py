@@ -13,9 +13,9 @@ from sketchscape.search.brushes import (
     check_known,
     counted_layers,
     layer_of,
+    left_out_layers,
     painted_layers,
     resolve,
-    resolve_phrase,
     resolve_sketch,
 )
 from sketchscape.search.layers import Batch
@@ -26,9 +26,9 @@ from sketchscape.search.ranking import Candidates, Ranking
 from sketchscape.search.scoring import Scorer, Term
 from sketchscape.search.sentences import sentence_term
 from sketchscape.search.snapshot import Snapshot, Snapshots
-from sketchscape.sketching.brushes import Brush
+from sketchscape.sketching.brushes import Brush, canonical_name
 from sketchscape.sketching.query import Query
-from sketchscape.sketching.sentences import brushes_named
+from sketchscape.sketching.sentences import brushes_named, taught_labels_in
 from sketchscape.storage import filtering
 
 
@@ -90,19 +90,29 @@ def _rank_tolerantly(
 
 
 def _terms(snapshot: Snapshot, query: Query) -> Iterator[Term]:
-    catalogue, vocabulary, sketch = snapshot.catalogue, snapshot.vocabulary, query.sketch
+    catalogue, sketch = snapshot.catalogue, query.sketch
     colours = [layer_of(snapshot, colour) for colour in sketch.colour_regions()]
     yield from sketch_terms(catalogue, sketch, painted_layers(snapshot, sketch), colours)
     if query.mix:
         yield proportions.mix_term(query.mix, counted_layers(snapshot, query.mix.shares))
-    if query.about and vocabulary.takes_words:
-        yield catalogue.keep(query.about, lambda: sentence_term(catalogue, query.about))
-    elif query.about:
-        for brush in brushes_named(query.about, vocabulary):
-            yield WantedTerm(layer_of(snapshot, resolve(brush, vocabulary)))
+    if query.about:
+        yield from _sentence_terms(snapshot, query.about)
     for phrase in query.without:
-        yield LeftOutTerm(layer_of(snapshot, resolve_phrase(phrase, vocabulary)))
+        yield from map(LeftOutTerm, left_out_layers(snapshot, phrase))
     if query.like or query.unlike:
         yield examples.examples_term(
             catalogue, snapshot.labeller, snapshot.spaces, query.like, query.unlike
         )
+
+
+def _sentence_terms(snapshot: Snapshot, sentence: str) -> Iterator[Term]:
+    """The words model knows nothing of taught labels, so those are asked for beside it."""
+    catalogue, vocabulary = snapshot.catalogue, snapshot.vocabulary
+    if vocabulary.takes_words:
+        named = taught_labels_in(sentence, vocabulary)
+        if canonical_name(sentence) not in (label.name for label in named):
+            yield catalogue.keep(sentence, lambda: sentence_term(catalogue, sentence))
+    else:
+        named = brushes_named(sentence, vocabulary)
+    for brush in named:
+        yield WantedTerm(layer_of(snapshot, resolve(brush, vocabulary)))

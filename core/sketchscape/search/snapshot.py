@@ -16,12 +16,12 @@ from sketchscape.search.scenes import SceneVectors
 from sketchscape.search.summaries import summaries_name, summarise_photos
 from sketchscape.sketching.brushes import Vocabulary
 from sketchscape.sketching.filters import Filters
-from sketchscape.storage import corrections, filtering, finds, lessons, listing
+from sketchscape.storage import corrections, embeddings, filtering, finds, lessons, listing
 from sketchscape.storage.database import Database
 from sketchscape.storage.derived import Builder, DerivedArrays, Segment, delete_others
 from sketchscape.storage.probability_files import ProbabilityFiles
 from sketchscape.teaching.labels import load_vocabulary
-from sketchscape.teaching.spaces import FeatureSpace, spaces_of
+from sketchscape.teaching.spaces import FeatureSpace, WordsSpace, spaces_of
 
 
 @dataclass
@@ -40,6 +40,12 @@ class Snapshot:
     @cached_property
     def spaces(self) -> list[FeatureSpace]:
         return spaces_of(self.labeller, self.vocabulary.takes_words)
+
+    @cached_property
+    def all_have_words(self) -> bool:
+        with self.catalogue.database.reading() as db:
+            done, total = embeddings.progress(db, WordsSpace().model)
+        return done == total
 
     def selection(self, filters: Filters) -> filtering.Selection:
         return self._filtered(filters)[0]

@@ -10,7 +10,13 @@ import numpy as np
 
 from sketchscape.errors import QueryError
 from sketchscape.grids import CELLS, UNPAINTED, Mask
-from sketchscape.sketching.brushes import Brush, Vocabulary, canonical_name, clean_phrase
+from sketchscape.sketching.brushes import (
+    Brush,
+    TaughtLabel,
+    Vocabulary,
+    canonical_name,
+    clean_phrase,
+)
 from sketchscape.sketching.colours import COLOURS
 from sketchscape.sketching.labels import BUILT_IN
 from sketchscape.sketching.layout import Region, parse_layout, parse_row
@@ -137,6 +143,17 @@ def brushes_named(sentence: str, vocabulary: Vocabulary) -> list[Brush]:
     if not words:
         return [vocabulary.brush(sentence)]
     return list(dict.fromkeys(filter(None, chain(*parse_row(words, vocabulary)))))
+
+
+def taught_labels_in(sentence: str, vocabulary: Vocabulary) -> list[Brush]:
+    """The taught labels whose names occur in a sentence, as whole words."""
+    spelt = canonical_name(sentence)
+    return [
+        label
+        for label in vocabulary
+        if isinstance(label, TaughtLabel)
+        and re.search(rf"(?<!\w){re.escape(label.name)}(?!\w)", spelt)
+    ]
 
 
 def _clauses(text: str) -> Iterator[str]:

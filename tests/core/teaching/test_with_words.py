@@ -5,7 +5,7 @@ import shutil
 import numpy as np
 import pytest
 
-from sketchscape import Library, Query, Sketch, Word, parse_layout
+from sketchscape import Filters, Library, Query, Sketch, Word, parse_layout
 from sketchscape.locations import MODELS_VARIABLE
 
 EVERYWHERE = np.ones((64, 64), bool)
@@ -81,6 +81,12 @@ def test_strokes_refine_a_word(library, photo):
     assert ranking.index("horse") > 3
 
 
+@pytest.mark.parametrize("sentence", ["Rex", "Rex, on a sunny day"])
+def test_a_sentence_can_name_a_taught_label(library, photo, sentence):
+    library.teach_strokes("rex", photo("red-pyramid"), box(24, 12, 44, 52), NOWHERE)
+    assert "pyramid" in library.search(Query(about=sentence), 1)[0].path.stem
+
+
 def test_an_example_from_outside_finds_what_it_shows(library, samples_folder):
     matches = library.search(Query(like=samples_folder / "windmill-6.jpg"), 4)
     assert all("windmill" in match.path.stem for match in matches)
@@ -91,6 +97,17 @@ def test_a_word_that_is_left_out_goes_far_down(library):
     plain, without = (library.search(Query(sketch, without=out), 8) for out in ((), "windmill"))
     assert any("windmill" in match.path.stem for match in plain)
     assert not any("windmill" in match.path.stem for match in without)
+
+
+def test_a_label_is_left_out_of_photos_that_have_no_words_yet(library, samples_folder, tmp_path):
+    (new := tmp_path / "new").mkdir()
+    shutil.copy(samples_folder / "windmill-6.jpg", new)
+    query = Query(without="sky", filters=Filters(folder=new))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(MODELS_VARIABLE, str(tmp_path / "no-models"))
+        library.index(new)
+        assert library.search(query)[0].score < 0.1
+    assert library.search(query)[0].score < 0.1
 
 
 def test_a_find_keeps_to_its_word(library, photo):
