@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sketchscape.grids import BLOCKS, CELLS, PATCHES, Bytes, Floats, Ints, Mask, stretch
 from sketchscape.search.catalogue import Catalogue
-from sketchscape.search.summaries import ABSENCE, weigher
+from sketchscape.search.summaries import weigher
 from sketchscape.search.tolerant.evidence import (
     COLOUR_FLOOR,
     COST_STEPS,
@@ -121,10 +121,10 @@ class LabelLayer:
         self.labels: Floats = label_weights(bundled_tuning(), label, painted)
 
     def rough_costs(self, weights: Floats) -> Floats:
-        return self._catalogue.scan(ABSENCE, self.brush.code, weigher(weights))
+        return self._catalogue.scan("absence", self.brush.code, weigher(weights))
 
     def rough_presence(self) -> Floats:
-        least = self._catalogue.scan(ABSENCE, self.brush.code, lambda rows: rows.min(axis=0))
+        least = self._catalogue.scan("absence", self.brush.code, lambda rows: rows.min(axis=0))
         presence: Floats = probability_of(least / COST_STEPS, bundled_tuning().floor)
         return presence
 

@@ -20,11 +20,8 @@ from sketchscape.sketching.labels import LABELS, MEMBERSHIP
 from sketchscape.storage import photos
 from sketchscape.storage.derived import Segment
 
-_LAYOUT = 2
+_LAYOUT = 3
 """Raise it with any change to how a summary is made."""
-
-ABSENCE = "doubt"
-"""The name of that array in the files. A new one would have every library rebuild them."""
 
 ZONES = 4
 """The side of the grid over which a label's cells are counted."""
@@ -54,12 +51,12 @@ def summarise_photos(db: sqlite3.Connection, ids: Ints) -> Segment:
 
 
 def summarise_labels(probabilities: Floats, label_maps: Bytes) -> Segment:
-    """Each built-in brush's ABSENCE, (brushes, 64, photos), and "areas", (brushes, 16, photos)."""
+    """Each built-in brush's "absence", (brushes, 64, photos), and "areas", (brushes, 16, photos)."""
     tuning = bundled_tuning()
     planes = probabilities.reshape(len(probabilities), len(LABELS), -1)
     absence = as_bytes(coarse_absence(tuning, credit_for(tuning.credit, planes)))
     areas = MEMBERSHIP @ np.array([zone_areas(grid, len(LABELS)) for grid in label_maps])
-    return {ABSENCE: np.moveaxis(absence, 0, -1), "areas": np.moveaxis(areas, 0, -1)}
+    return {"absence": np.moveaxis(absence, 0, -1), "areas": np.moveaxis(areas, 0, -1)}
 
 
 def zone_areas(grid: Bytes, codes: int) -> NDArray[np.uint16]:
