@@ -51,7 +51,7 @@ def summarise_photos(db: sqlite3.Connection, ids: Ints) -> Segment:
 
 
 def summarise_labels(probabilities: Floats, label_maps: Bytes) -> Segment:
-    """Each built-in brush's "absence", (brushes, 64, photos), and "areas", (brushes, 16, photos)."""
+    """Built-in brushes' "absence", (brushes, 64, photos), and "areas", (brushes, 16, photos)."""
     tuning = bundled_tuning()
     planes = probabilities.reshape(len(probabilities), len(LABELS), -1)
     absence = as_bytes(coarse_absence(tuning, credit_for(tuning.credit, planes)))
