@@ -243,12 +243,15 @@ async def actions(library: Library, with_words: bool) -> dict[str, float]:
     return timings
 
 
-def measure(photos: int, with_words: bool) -> dict[str, float]:
+def measure(photos: int, with_words: bool, ready: Path | None = None) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         (mills := Path(scratch, "mills")).mkdir()
         for path in sample_photos().glob("windmill-*"):
             shutil.copy(path, mills)
-        generate(Path(scratch, "library"), photos, with_words=with_words)
+        if ready:
+            shutil.copytree(ready, Path(scratch, "library"))
+        else:
+            generate(Path(scratch, "library"), photos, with_words=with_words)
         with Library(Path(scratch, "library")) as library:
             timings = dict([*commands(library, mills, with_words), *calls(library, with_words)])
             return timings | asyncio.run(actions(library, with_words)) | dict(with_finds(library))
@@ -258,8 +261,10 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m benchmarks.everything", description=__doc__)
     parser.add_argument("--photos", type=int, nargs=2, default=(100, 100_000))
     parser.add_argument("--words", action=argparse.BooleanOptionalAction, default=True)
+    parser.add_argument("--large", type=os.path.abspath, help="the large one, if it is generated")
     options = parser.parse_args()
-    small, large = (measure(photos, options.words) for photos in options.photos)
+    small = measure(options.photos[0], options.words)
+    large = measure(options.photos[1], options.words, options.large)
     print("| ms |", *(f"{size:,} photos |" for size in options.photos), "Large, to its baseline |")
     print("|---|--:|--:|--:|")
     for name in small:
