@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 
-from sketchscape.errors import LibraryError, QueryError, WordsOffError
+from sketchscape.errors import LibraryError, QueryError
 from sketchscape.labelling.words import is_installed
 from sketchscape.search.layers import ColourLayer, CountedLayer, LabelLayer, Layer
 from sketchscape.search.layout import Painted
@@ -60,9 +60,11 @@ def left_out_layers(snapshot: Snapshot, phrase: str) -> list[Layer]:
     """Where the words model cannot judge every photo, a label of the same meaning helps."""
     brush = resolve_phrase(phrase, snapshot.vocabulary)
     brushes = [brush]
+    check_known(snapshot, brush)
     if isinstance(brush, Word) and not (is_installed() and snapshot.all_have_words):
-        with suppress(WordsOffError):
+        with suppress(QueryError):  # There is no such label, or the labeller lacks it.
             label = resolve(brush, snapshot.vocabulary.with_words(False))
+            check_known(snapshot, label)
             brushes = [label, brush] if is_installed() else [label]
     return [layer_of(snapshot, one) for one in brushes]
 
@@ -113,10 +115,11 @@ def counted_layers(snapshot: Snapshot, brushes: Iterable[Brush]) -> list[Counted
     return layers
 
 
-def check_known(snapshot: Snapshot, label: Label) -> None:
-    if not snapshot.labeller.knows(label):
+def check_known(snapshot: Snapshot, brush: Brush) -> None:
+    """Refuse a label that the library's labeller never finds."""
+    if isinstance(brush, Label) and not snapshot.labeller.knows(brush):
         name = snapshot.labeller.name
-        raise QueryError(f"this library's {name} labeller has no label {label.name!r}")
+        raise QueryError(f"this library's {name} labeller has no label {brush.name!r}")
 
 
 def _as_label(snapshot: Snapshot, brush: Brush) -> Brush | None:

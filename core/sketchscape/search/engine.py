@@ -115,4 +115,5 @@ def _sentence_terms(snapshot: Snapshot, sentence: str) -> Iterator[Term]:
     else:
         named = brushes_named(sentence, vocabulary)
     for brush in named:
+        check_known(snapshot, brush)
         yield WantedTerm(layer_of(snapshot, resolve(brush, vocabulary)))

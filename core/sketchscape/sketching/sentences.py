@@ -113,7 +113,8 @@ def parse_sentence(text: str, vocabulary: Vocabulary = BUILT_IN, *, paint: bool 
     """
     text = clean_phrase(text)
     placed: list[_Placed] = []
-    without, rest = [], []
+    without: list[str] = []
+    rest: list[str] = []
     for clause in _clauses(text.lower().rstrip(".!?")):
         if left_out := _left_out(clause):
             without += left_out

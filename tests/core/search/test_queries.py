@@ -1,11 +1,14 @@
 """The parts of a query besides its sketch, with words off."""
 
+import shutil
+
 import numpy as np
 import pytest
 from PIL import Image
 
 from sketchscape import (
     Filters,
+    Library,
     PictureError,
     Query,
     QueryError,
@@ -149,3 +152,13 @@ def test_the_last_sketch_keeps_no_patch_of_a_removed_photo(own_samples, pyramid,
     assert pyramid in own_samples.last_query().sketch.label_regions()
     own_samples.remove_folder(samples_folder)
     assert own_samples.last_query().sketch == Sketch.of([sky])
+
+
+@pytest.mark.parametrize("query", [Query(without="people"), Query(about="people on a beach")])
+def test_a_label_that_the_labeller_never_finds_is_refused(query, samples_folder, tmp_path):
+    (photos := tmp_path / "photos").mkdir()
+    shutil.copy(samples_folder / "fog.jpg", photos)
+    with Library(tmp_path / "library") as library:
+        library.index(photos, labeller="histogram")
+        with pytest.raises(QueryError, match="has no label 'person'"):
+            library.search(query)

@@ -15,7 +15,7 @@ TOKEN_SIDE = 14
 REGION_SIDE = 8
 """The side of the grid of regions."""
 PHRASE_TOKENS = 64
-"""Every phrase is cut or padded to this many tokens."""
+"""What the text tower reads at a time. A shorter phrase is padded, and a longer one split."""
 
 _REGION_SIGMA = 0.05
 
