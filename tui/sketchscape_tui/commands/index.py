@@ -142,9 +142,9 @@ def _events(report: IndexReport) -> Iterator[str]:
         yield f"{old} is now {new}."
     for old, new in report.renamed:
         yield f"{old} seems to be {new} now. Name that to `index` to follow it."
-    for path in report.hidden:
-        how = "Name it to `index`" if path.is_dir() else "Use `index --clear-excludes`"
-        yield f"Left out {path}, which you removed or excluded. {how} to add it."
+    for hidden in report.hidden:
+        how = "Name it to `index`" if hidden.is_dir() else "Use `index --clear-excludes`"
+        yield f"Left out {hidden}, which you removed or excluded. {how} to add it."
 
 
 def _remarks(report: IndexReport) -> Iterator[str]:
