@@ -132,7 +132,7 @@ class Library:
 
     def _ids(self, photo: Photo) -> Ints:
         with self._database.reading() as db:
-            return np.array([photos.held(db, photo).id])
+            return np.array([photos.check_current(db, photo).id])
 
     # Indexing
 
@@ -380,4 +380,6 @@ class Library:
     def corrections(self, photo: Photo) -> Bytes:
         """What `correct` was last given for a photo."""
         with self._database.reading() as db:
-            return corrections.load_corrections(db).get(photos.held(db, photo).id, blank_grid())
+            return corrections.load_corrections(db).get(
+                photos.check_current(db, photo).id, blank_grid()
+            )

@@ -104,7 +104,7 @@ def _source(catalogue: Catalogue, example: Example) -> int | _File:
         if isinstance(example, Photo):
             # By its picture, so that it stays an example if it is rated meanwhile.
             found = lessons.find_photo(db, example.picture_key)
-            return found[0] if found else photos.held(db, example).id
+            return found[0] if found else photos.check_current(db, example).id
         path = os.path.expanduser(example)
         if known := listing.photo_at(db, Path(path), if_unchanged=True):
             return known.id

@@ -22,7 +22,7 @@ def is_marked(db: sqlite3.Connection, photo: Photo) -> bool:
 
 def mark(db: sqlite3.Connection, files: Iterable[Photo]) -> None:
     for photo in files:
-        if not is_marked(db, photos.held(db, photo)):
+        if not is_marked(db, photos.check_current(db, photo)):
             db.execute(
                 "INSERT INTO basket (picture_key, file) VALUES (?, ifnull(("
                 " SELECT file_id FROM files JOIN directories ON directories.id = directory"

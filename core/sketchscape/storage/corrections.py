@@ -18,7 +18,7 @@ def correct(db: sqlite3.Connection, photo: Photo, labels: Bytes) -> None:
         or not np.isin(labels, [*range(len(LABELS)), UNPAINTED]).all()
     ):
         raise QueryError("a correction is a 64x64 grid of single built-in labels, not of families")
-    key = photos.held(db, photo).picture_key
+    key = photos.check_current(db, photo).picture_key
     db.execute("DELETE FROM corrections WHERE fingerprint = ?", [key])
     if (labels != UNPAINTED).any():
         packed = packing.pack_label_map(labels.astype(np.uint8))

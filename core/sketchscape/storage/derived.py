@@ -102,8 +102,8 @@ class _Span:
             self._delete_earlier()
 
     def _outdated_blocks(self, checksums: Ints) -> Ints:
-        held = (self._tokens & _TOKEN_MASK).reshape(-1, BLOCK).sum(axis=1)
-        return np.flatnonzero(held != checksums)
+        known = (self._tokens & _TOKEN_MASK).reshape(-1, BLOCK).sum(axis=1)
+        return np.flatnonzero(known != checksums)
 
     def _catch_up(self, db: sqlite3.Connection, build: Builder, blocks: Ints) -> None:
         tokens = self._tokens.copy()
@@ -119,8 +119,8 @@ class _Span:
         deleted = np.flatnonzero((tokens == 0) & (self._tokens != 0)) + self._first_id
         if _are_unlisted(db, deleted):
             kept = [self._unsaved] if self._unsaved else []
-            held = [part["id"] for part in kept]
-            ids = np.unique(np.concatenate([*held, changed + self._first_id]))
+            known = [part["id"] for part in kept]
+            ids = np.unique(np.concatenate([*known, changed + self._first_id]))
             self._unsaved = merge(ids, chain(kept, built))
         else:  # The file is another database's, and has photos that searches would not skip.
             ids = np.flatnonzero(tokens) + self._first_id

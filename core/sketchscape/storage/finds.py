@@ -81,7 +81,7 @@ def remember(db: sqlite3.Connection, sketch: Sketch, photo: Photo) -> None:
 
 def forget(db: sqlite3.Connection, photo: Photo, sketch: Sketch | None = None) -> int:
     """Forget one sketch of a photo, or all, and say how many that was."""
-    photos.held(db, photo)
+    photos.check_current(db, photo)
     wanted = None if sketch is None else StoredSketch.of(sketch)
     rows = db.execute(
         "SELECT id, labels, colours, words FROM finds WHERE fingerprint = ?", [photo.picture_key]

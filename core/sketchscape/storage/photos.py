@@ -85,7 +85,7 @@ def count_by_model(db: sqlite3.Connection, model: str) -> int:
     return rows.value(db, "SELECT count(*) FROM photos WHERE model = ?", int, [model])
 
 
-def held(db: sqlite3.Connection, photo: Photo) -> Photo:
+def check_current(db: sqlite3.Connection, photo: Photo) -> Photo:
     """Check a photo that the caller has kept, which may have left the library or be another's."""
     query = "SELECT 1 FROM photos WHERE id = ? AND fingerprint = ?"
     if not db.execute(query, (photo.id, photo.fingerprint)).fetchone():
@@ -95,7 +95,7 @@ def held(db: sqlite3.Connection, photo: Photo) -> Photo:
 
 def load_thumbnail(db: sqlite3.Connection, photo: Photo) -> bytes:
     ((jpeg,),) = rows.by_id(db, "thumbnails", "jpeg", np.array([photo.id]))
-    held(db, photo)  # afterwards, in case it was deleted meanwhile
+    check_current(db, photo)  # afterwards, in case it was deleted meanwhile
     return packing.checked(jpeg, bytes)
 
 

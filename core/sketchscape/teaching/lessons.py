@@ -73,7 +73,7 @@ class Teacher:
         strokes = blank_grid()
         strokes[np.asarray(yes, bool)], strokes[np.asarray(no, bool)] = YES, NO
         with self.database.reading() as db:
-            photos.held(db, photo)
+            photos.check_current(db, photo)
         is_erased = not np.any(yes) and not np.any(no)
         return self._paint(
             name, Lesson(photo.picture_key, b"", {}, None, None if is_erased else strokes)
