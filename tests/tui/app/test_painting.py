@@ -210,6 +210,13 @@ def test_a_dropped_path_may_be_escaped(tmp_path):
     assert typed_path(f"{tmp_path}/my\\ pics") == tmp_path / "my pics"
 
 
+def test_a_new_windows_path_keeps_its_backslashes(monkeypatch):
+    with monkeypatch.context() as windows:
+        windows.setattr("os.sep", "\\")
+        path = typed_path("new\\picks")
+    assert str(path).endswith("new\\picks")
+
+
 async def test_a_colour_stays_with_its_brush_and_alone_is_no_eraser(use):
     def lit():
         strips = user.app.screen._compositor.render_strips()[18:22]

@@ -14,7 +14,7 @@ def typed_path(text: str) -> Path:
         raise SketchscapeError("type a path, or press Esc")
     is_quoted = text[0] == text[-1] in "'\""
     path = os.path.expanduser(text[1:-1] if is_quoted else text)
-    if not is_quoted and not os.path.lexists(path):
+    if not is_quoted and os.sep != "\\" and not os.path.lexists(path):  # Windows escapes nothing
         path = re.sub(r"\\(.)", r"\1", path)
     return Path(path).absolute()
 
