@@ -101,3 +101,10 @@ def peak(sketch: Sketch, summit: Cell, slope: float) -> Mask:
     behind = [UNPAINTED, _SKY.code, *_SKY.members, int(sketch.labels[summit])]
     region: Mask = polygon2mask((CELLS, CELLS), corners) & np.isin(sketch.labels, behind)
     return region
+
+
+def overlay(below: Sketch, above: Sketch) -> Sketch:
+    """Paint one sketch over another. A label that is covered takes its colour with it."""
+    regions = [*below.label_regions().items(), *above.label_regions().items()]
+    is_covered = (above.labels != UNPAINTED) | (above.colours != UNPAINTED)
+    return Sketch.of(regions, np.where(is_covered, above.colours, below.colours), above.legend)

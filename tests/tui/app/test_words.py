@@ -149,13 +149,23 @@ async def test_a_sentence_is_painted_and_replaces_only_what_was_typed(use, worde
         await user.type("\n")
         assert user.sketch.legend[user.sketch.labels[32, 0]] == Word("red bus")
         await user.type("/a picnic\n")
-        assert user.query == Query(about="a picnic", without="people")
+        assert user.query == Query(about="a picnic")
         await user.type("s[/a party\n")
         assert (painted(user), user.query.about) == ({"sky"}, "a party")
         assert "“a party”" in user.rows[-2]
         query = user.query
     async with use(worded) as user:
         assert user.query == query
+
+
+async def test_a_sentence_keeps_what_was_painted_or_left_out_by_hand(use, worded):
+    async with use(worded) as user:
+        await user.type("s[Bcats\n/dog on the left, no people\n")
+        assert (painted(user), user.query.without) == ({"sky", "dog"}, ("cats", "people"))
+        await user.type("/elk on the right\n")
+        assert (painted(user), user.query.without) == ({"sky", "elk"}, ("cats",))
+        await user.type("/. / water\n")
+        assert painted(user) == {"water"}
 
 
 async def test_a_phrase_past_the_limit_is_refused(use, worded):

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from sketchscape.errors import SketchscapeError
 from sketchscape.sketching.brushes import Brush, Label, Patch, Vocabulary, canonical_name
 from sketchscape.sketching.colours import COLOURS
+from sketchscape.sketching.drawing import overlay
 from sketchscape.sketching.query import Query
 from sketchscape.sketching.sentences import parse_text
 from sketchscape.sketching.sketch import Sketch
@@ -21,12 +22,26 @@ from sketchscape_tui.app.session import Session
 T = TypeVar("T")
 
 
+class _Typed(NamedTuple):
+    query: Query
+    has_rows: bool
+    """A layout of rows takes the whole canvas. Anything else is painted over it."""
+
+
+def _parse(text: str, vocabulary: Vocabulary) -> _Typed:
+    return _Typed(parse_text(text, vocabulary) if text else Query(), "/" in text)
+
+
 class TypingActions:
     def __init__(self, screen: EditorScreen, session: Session) -> None:
         self._screen = screen
         self._session = session
         self._typed_sketch = session.autosave.query.sketch
-        """A sketch that was typed or restored. A sentence replaces it, unless it was adjusted."""
+        """The canvas as it was typed or restored. Until it is adjusted, typing replaces it."""
+        self._beneath = Sketch()
+        """What had been painted by hand beneath that."""
+        self._typed_without = session.autosave.query.without
+        """What the last sentence left out, which goes when the sentence does."""
         self._editor_as_typed: object = None
 
     def key_bindings(self) -> Iterator[Binding]:
@@ -86,11 +101,8 @@ class TypingActions:
     # A whole query
 
     async def _ask_query(self) -> None:
-        def parse(text: str, vocabulary: Vocabulary) -> Query:
-            return parse_text(text, vocabulary) if text else Query()
-
         hint = "a picnic · red bus on the left, no people · sky / trees / water · water=40"
-        await self._ask("Find", hint, parse, self._use_typed, self._draft)
+        await self._ask("Find", hint, _parse, self._use_typed, self._draft)
 
     def _draft(self, text: str | None) -> None:
         """Paint what is being typed. Only labels are searched for yet: a word costs too much."""
@@ -101,31 +113,37 @@ class TypingActions:
         with suppress(SketchscapeError):  # it is only half typed
             may_be_sentence = session.has_words and "/" not in text
             whole = text if may_be_sentence else self._complete(text) or text
-            typed = parse_text(whole, session.vocabulary)
-            shown = typed.sketch.in_vocabulary(session.editor.palette)
-            canvas.draft = None if shown.is_blank else shown
-            is_cheap = all(isinstance(brush, Label) for brush in typed.sketch.label_regions())
-            is_cheap = is_cheap and not (typed.about or typed.without)
-            session.draft = self._merged(typed) if is_cheap else None
+            typed = _parse(whole, session.vocabulary)
+            new, merged = typed.query, self._merged(typed)
+            shown = merged.sketch.in_vocabulary(session.editor.palette)
+            canvas.draft = None if new.sketch.is_blank else shown
+            is_cheap = all(isinstance(brush, Label) for brush in new.sketch.label_regions())
+            session.draft = merged if is_cheap and not (new.about or new.without) else None
 
-    def _merged(self, typed: Query) -> Query:
+    def _kept_beneath(self, typed: _Typed) -> Sketch:
+        """The strokes, made by hand, that a new layout or sentence leaves on the canvas."""
+        if typed.has_rows:
+            return Sketch()
+        sketch = self._session.query.sketch
+        return self._beneath if sketch == self._typed_sketch else sketch
+
+    def _merged(self, typed: _Typed) -> Query:
         """What is typed replaces what was typed before, and adds to what was painted by hand."""
-        query = self._session.query
-        query = replace(query, without=[*query.without, *typed.without])
-        if typed.mix:
-            return replace(query, mix=typed.mix)
-        if not typed.sketch.is_blank:
-            return replace(query, sketch=typed.sketch, about=typed.about, mix=None)
-        if typed.about:
-            sketch = Sketch() if query.sketch == self._typed_sketch else query.sketch
-            return replace(query, sketch=sketch, about=typed.about, mix=None)
-        return query
+        query, new = self._session.query, typed.query
+        if new.sketch.is_blank and not new.about:  # only a mix, or things to leave out
+            return replace(query, without=[*query.without, *new.without], mix=new.mix or query.mix)
+        sketch = overlay(self._kept_beneath(typed), new.sketch)
+        kept = [text for text in query.without if text not in self._typed_without]
+        without = [*kept, *new.without]
+        return replace(query, sketch=sketch, about=new.about, without=without, mix=None)
 
-    def _use_typed(self, typed: Query) -> None:
-        self._session.change(self._merged(typed))
-        if not typed.sketch.is_blank:
-            self._typed_sketch = typed.sketch
-        self._editor_as_typed = None if typed.is_blank else self._editor_state()
+    def _use_typed(self, typed: _Typed) -> None:
+        new, merged = typed.query, self._merged(typed)
+        if new.about or not new.sketch.is_blank:
+            self._beneath = self._kept_beneath(typed)
+            self._typed_sketch, self._typed_without = merged.sketch, new.without
+        self._session.change(merged)
+        self._editor_as_typed = None if new.is_blank else self._editor_state()
 
     # One word
 
