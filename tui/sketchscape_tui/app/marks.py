@@ -28,7 +28,10 @@ class Marks:
         self.is_exporting = False
         self._owner = owner
         self._library: Library | None = None
+        self._revision = 0
         self._changes = 0
+        self._is_saved = True
+        """False once a write has failed, as in a read-only library. Marks then last for the run."""
 
     @property
     def library(self) -> Library:
@@ -40,12 +43,15 @@ class Marks:
         """Those marked in this run. Older marks must not change what Enter picks."""
         return [photo for path, photo in self.photos.items() if path in self.sketches]
 
-    def follow(self, library: Library) -> None:
-        """Show this library's basket from now on."""
+    def follow(self, library: Library, revision: int) -> None:
+        """Show this library's basket, in which a refresh can move or drop marked photos."""
         if library is not self._library:
-            self._library, self.photos, self.sketches = library, {}, {}
-            self._changes += 1
-            start(self._owner, self.reload, "basket")
+            self._library, self.photos, self.sketches, self._is_saved = library, {}, {}, True
+        elif revision == self._revision:
+            return
+        self._revision = revision
+        self._changes += 1
+        start(self._owner, self.reload, "basket")
 
     async def reload(self) -> None:
         """Read the basket, and again if a mark was made meanwhile."""
@@ -55,8 +61,17 @@ class Marks:
                 changes = self._changes
                 await self._owner.app.writes_finished()
                 basket = await in_thread(self.library.basket.photos)
-            self.photos = {photo.path: photo for photo in basket}
-            self._owner.app.redraw()
+            if self._is_saved:
+                self._take(basket)
+                self._owner.app.redraw()
+
+    def _take(self, basket: list[Photo]) -> None:
+        """A mark of this run stays one, with its sketch, when its photo has a new path."""
+        by_picture = {photo.picture_key: self.sketches[photo.path] for photo in self.fresh}
+        for photo in basket:
+            if photo.path not in self.photos and photo.picture_key in by_picture:
+                self.sketches[photo.path] = by_picture[photo.picture_key]
+        self.photos = {photo.path: photo for photo in basket}
 
     def toggle(self, photo: Photo, sketch: Sketch | None) -> None:
         if self.photos.pop(photo.path, None):
@@ -70,11 +85,20 @@ class Marks:
         self._write(self.library.basket.clear)
 
     def _write(self, change: Callable[[], None]) -> None:
+        def write() -> None:
+            try:
+                change()
+            except SketchscapeError:
+                self._is_saved = False
+                raise
+
         self._changes += 1
-        self._owner.app.write_later(change, reranks=False)
+        self._owner.app.write_later(write, reranks=False)
 
     def export(self, folder: Path, link: bool) -> None:
         """Copy or link the photos into a folder, in the background."""
+        if not self._is_saved:
+            raise SketchscapeError("this needs the marks in the library, which could not save them")
         app, stop = self._owner.app, threading.Event()
 
         async def run() -> None:

@@ -140,9 +140,15 @@ class Session:
             listener()
 
 
+def is_example(photo: Photo, example: Example) -> bool:
+    """Whether an example stands for a photo, which a refresh may have moved or retagged."""
+    if isinstance(example, Photo):
+        return example.picture_key == photo.picture_key or example.path == photo.path
+    return example == photo.path
+
+
 def _without(examples: Sequence[Example], photo: Photo) -> list[Example]:
-    """By path, since a refresh can change a photo's details."""
-    return [e for e in examples if (e.path if isinstance(e, Photo) else e) != photo.path]
+    return [example for example in examples if not is_example(photo, example)]
 
 
 def _toggled(examples: Sequence[Example], photo: Photo) -> list[Example]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from rich.cells import cell_len
 from rich.segment import Segment
 
 from sketchscape_tui.app.keys.actions import Binding
@@ -10,7 +11,7 @@ from sketchscape_tui.app.marks import Marks
 from sketchscape_tui.app.result_list import Entry, ResultList
 from sketchscape_tui.app.screens.base import BaseScreen
 from sketchscape_tui.app.screens.photo_actions import PhotoActions
-from sketchscape_tui.app.session import Session
+from sketchscape_tui.app.session import Session, is_example
 from sketchscape_tui.app.widgets.selected_photo import GridWithLarge
 from sketchscape_tui.render.cells import Line
 
@@ -61,12 +62,17 @@ class PhotoGrid(GridWithLarge):
         photo, query = entry.match.photo, self.session.query
         notes = {
             "✓ marked": photo.path in self.marks.photos,
-            "♥ liked": photo in query.like,
-            "✗ unliked": photo in query.unlike,
+            "♥ liked": any(is_example(photo, example) for example in query.like),
+            "✗ unliked": any(is_example(photo, example) for example in query.unlike),
         }
         return {note[0]: note for note, holds in notes.items() if holds} | super().notes(entry)
 
     def subtitle(self) -> Line:
-        count = len(self.marks.photos)
-        marked = [Segment(f"{count:,} marked{' · ' * bool(self.status)}", self.theme.accent)]
-        return marked * bool(count) + super().subtitle()
+        """Where room is short, the count of marks shrinks to its badge."""
+        if not (count := len(self.marks.photos)):
+            return super().subtitle()
+        between = " · " if self.status else ""
+        marked = f"{count:,} marked{between}"
+        if cell_len(marked + self.status) > self.title_room:
+            marked = f"{count:,}✓ "
+        return [Segment(marked, self.theme.accent), *super().subtitle()]

@@ -17,7 +17,7 @@ class ResultsPane(PhotoGrid):
 
     def show(self, results: Results) -> None:
         super().show(results)
-        self.marks.follow(self.session.library)
+        self.marks.follow(self.session.library, results.revision)
 
     def key_bindings(self) -> Iterator[Binding]:
         entry = self.result_list.selected

@@ -4,7 +4,7 @@ Textual compares nothing, and a new border title makes it resend all that the bo
 these widgets draw their own frames, and dirty only the parts of each row that changed.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import zip_longest
 
 from rich.cells import cell_len, set_cell_size
@@ -27,8 +27,8 @@ class LineWidget(Widget):
 
     app = getters.app(AppContext)
 
-    def __init__(self, id: str | None = None) -> None:
-        super().__init__(id=id)
+    def __init__(self) -> None:
+        super().__init__()
         self._lines: list[Line] = []
         self._strips: list[Strip] = []
         self._drawn_for: tuple[Size, TerminalCapabilities] | None = None
@@ -84,19 +84,13 @@ class LineWidget(Widget):
         return Strip(line).adjust_cell_length(width, self.theme.text)
 
 
-class Drawn(LineWidget):
-    """A `LineWidget` whose screen does the drawing."""
-
-    def __init__(self, draw: Callable[[int, int], list[Line]], id: str) -> None:
-        super().__init__(id)
-        self._draw = draw
-
-    def draw(self, width: int, height: int) -> list[Line]:
-        return self._draw(width, height)
-
-
 class Panel(LineWidget):
     """A `LineWidget` that can put a frame round its lines."""
+
+    @property
+    def title_room(self) -> int:
+        """How many columns the frame has for a title or a subtitle."""
+        return max(0, self.size.width - 6)
 
     def framed(self, body: Sequence[Line], title: Line, subtitle: Line) -> list[Line]:
         """The body's lines must be two columns narrower than the widget."""
@@ -105,7 +99,7 @@ class Panel(LineWidget):
         side = Segment(box[5], style)
 
         def edge(corners: str, words: Line) -> Line:
-            room = max(0, self.size.width - 6)
+            room = self.title_room
             length = min(room, Segment.get_line_length(words))
             if not length:
                 return [Segment(corners[0] + box[4] * (self.size.width - 2) + corners[1], style)]

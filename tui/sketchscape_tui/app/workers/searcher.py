@@ -40,6 +40,8 @@ class Results:
     library: Library | None = None
     """None if it could not be opened."""
     vocabulary: Vocabulary | None = None
+    revision: int = 0
+    """The library's, when the search began."""
     bursts: Sequence[Sequence[Match]] = ()
     is_complete: bool = True
     """Whether the ranking ends here."""
@@ -187,13 +189,15 @@ class Searcher:
 
     def _survey(self, query: Query, library: Library, vocabulary: Vocabulary) -> Results:
         """All but the ranking."""
-        if self._seen != (now := (library, library.revision)):
-            self._seen, self._counts = now, {}
+        revision = library.revision
+        if self._seen != (library, revision):
+            self._seen, self._counts = (library, revision), {}
             self._words_progress = library.words_progress()
         return Results(
             query,
             library,
             vocabulary,
+            revision,
             passing=self._count(library, query.filters),
             total=self._count(library, Filters()),
             words_progress=self._words_progress,
