@@ -9,6 +9,8 @@ from PIL import Image
 from textual import events
 
 from sketchscape import Sketch, parse_layout
+from sketchscape.basket import Basket
+from sketchscape.errors import LibraryError
 from sketchscape.sketching.brushes import Word
 from sketchscape_tui.terminal.capabilities import TerminalCapabilities
 from sketchscape_tui.terminal.settings import Pictures
@@ -351,3 +353,59 @@ async def test_the_preview_gives_the_camera_place_and_rating(use, empty, tmp_pat
         await user.type("\t ")
         for fact in ("21 June 2019, 18:30 (from EXIF)", "Siena", "★★★★ ", "X100V"):
             assert fact in user.text
+
+
+@pytest.fixture
+def loose(empty, album_folder, tmp_path):
+    """The folder of the library `empty`, whose three photos a test may change."""
+    folder = shutil.copytree(album_folder / "trip", tmp_path.resolve() / "loose")
+    empty.index(folder, jobs=1)
+    return folder
+
+
+async def test_marks_follow_a_refresh(use, empty, loose):
+    async with use(empty) as user:
+        await user.type("\txlxlx")
+        moved, deleted, kept = user.paths
+        moved = moved.rename(loose / "moved.jpg")
+        deleted.unlink()
+        await user.press("f5")
+        assert "pick 2 marked" in user.text
+        await user.type("\n")
+    assert user.app.return_value.paths == [moved, kept]
+
+
+async def test_marks_that_cannot_be_saved_last_for_the_run(use, album, monkeypatch):
+    def refuse(*_):
+        raise LibraryError("the library is read-only")
+
+    monkeypatch.setattr(Basket, "add", refuse)
+    async with use(album) as user:
+        await user.type("\txlx")
+        marked = user.paths[:2]
+        await user.type("v\n")
+    assert user.app.return_value.paths == marked
+
+
+async def test_a_liked_photo_stays_liked_when_it_is_retagged(use, empty, loose):
+    async with use(empty) as user:
+        await user.type("\tl+")
+        liked = user.selected.path
+        liked.write_bytes(liked.read_bytes() + b"a tag")
+        await user.press("f5")
+        assert (user.session.results.error, user.paths[:1]) == ("", [liked])
+        assert "♥ liked" in user.text
+
+
+@pytest.mark.parametrize("keys", ["a", "xv"])
+async def test_a_list_shows_the_way_back(use, album, keys):
+    async with use(album) as user:
+        await user.type("\t" + keys)
+        await user.click("Esc back")
+        assert user.app.screen is user.search
+
+
+async def test_marks_leave_room_for_the_count_in_a_narrow_frame(use):
+    async with use() as user:
+        await user.type("\txfdam\n")
+        assert re.search(r"1✓ \d+ of \d+ photos ━", user.text)

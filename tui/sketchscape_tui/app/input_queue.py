@@ -20,13 +20,15 @@ from sketchscape_tui.app.context import AppContext
 from sketchscape_tui.app.keys.actions import Action, Binding
 from sketchscape_tui.app.keys.common import Anywhere, Panes
 from sketchscape_tui.app.keys.keymap import key_name
-from sketchscape_tui.app.keys.results import Browsing, Grid, Leaving, Previewing
+from sketchscape_tui.app.keys.results import Browsing, Grid, Leaving, Listing, Previewing
 from sketchscape_tui.app.screens.base import BaseScreen
 
 Input: TypeAlias = events.Key | events.MouseEvent | events.Paste | Action
 
 _ONLY_LOOKING = {
-    action for scope in (Grid, Browsing, Leaving, Previewing, Panes) for action in scope.actions
+    action
+    for scope in (Grid, Browsing, Leaving, Listing, Previewing, Panes)
+    for action in scope.actions
 }
 """Actions that can be skipped on the way to quitting, since they leave nothing behind."""
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
-from typing import TYPE_CHECKING
 
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
@@ -12,9 +11,6 @@ from rich.style import Style
 from sketchscape_tui.render.cells import Line
 from sketchscape_tui.render.text import printable, shorten, to_ascii
 from sketchscape_tui.terminal.capabilities import TerminalCapabilities
-
-if TYPE_CHECKING:
-    pass
 
 GAP = 2
 """The columns between tiles."""

@@ -28,9 +28,13 @@ class Leaving(Scope):
     leave_results = Action("escape", "Go back", Hint(2, "back"))
 
 
+class Listing(Scope):
+    leave_list = Action("escape", "Back to the results", Hint(9, "back"))
+
+
 class Previewing(Scope, needs_results=True):
-    previous = Action("left h up k", "Previous photo", Hint(5, "previous"))
-    next = Action("right l down j", "Next photo", Hint(5, "next"))
+    previous = Action("left h up k", "Previous photo", Hint(7, "previous"))
+    next = Action("right l down j", "Next photo", Hint(7, "next"))
     why = Action("w", "Show what was found in it, and why it ranked", Hint(9, "why"))
     patch = Action("R", "Lift a patch: box a thing, and paint with it", Hint(7, "lift a patch"))
     leave_preview = Action("escape space", "Back to the results", Hint(9, "back"))
@@ -69,7 +73,7 @@ IN_THE_PANE: tuple[type[Scope], ...] = (Grid, Browsing, Leaving, OnPhoto)
 OTHER_SCREENS: tuple[tuple[type[Scope], ...], ...] = (
     (Previewing, OnPhoto, Anywhere),
     (Boxing, Anywhere),
-    (*IN_THE_PANE, Collecting, Anywhere),
+    (Grid, Browsing, OnPhoto, Listing, Collecting, Anywhere),
 )
 """What listens on each screen that opens from the results."""
 
@@ -79,4 +83,5 @@ HELP_SECTIONS: dict[str, tuple[type[Scope], ...]] = {
     "In the preview": (Previewing,),
     "Lifting a patch": (Boxing,),
     "In the basket": (Collecting,),
+    "In the basket, and around a photo": (Listing,),
 }

@@ -12,7 +12,7 @@ from sketchscape.results import Match, Photo
 from sketchscape.sketching.query import Query
 from sketchscape_tui.app.completion import complete_path, typed_path
 from sketchscape_tui.app.keys.actions import Binding
-from sketchscape_tui.app.keys.results import Collecting, Leaving, OnPhoto
+from sketchscape_tui.app.keys.results import Collecting, Listing, OnPhoto
 from sketchscape_tui.app.result_list import Entry, ResultList
 from sketchscape_tui.app.screens.base import BaseScreen
 from sketchscape_tui.app.screens.photo_actions import back_to_results
@@ -94,7 +94,7 @@ class _ListScreen(BaseScreen):
 
     def key_bindings(self) -> Iterator[Binding]:
         yield from self.grid.key_bindings()
-        yield Leaving.leave_results.bind(self.app.pop_screen)
+        yield Listing.leave_list.bind(self.app.pop_screen)
 
 
 class AroundScreen(_ListScreen):

@@ -30,6 +30,7 @@ _TILE_WIDTHS = (31, 46, 19)
 _REPEAT_SECONDS = 0.1
 """Moves that follow each other as closely as this come from a held key."""
 _DOUBLE_CLICK_SECONDS = 0.5
+_LEAST_FOLDER = 6
 
 
 class Tiling(NamedTuple):
@@ -270,7 +271,9 @@ class ResultGrid(PhotoWidget, can_focus=True):
 
 
 def _date_and_folder(photo: Photo, width: int) -> str:
-    """Exactly `width` columns."""
-    date = f"{photo.taken.date()} "
-    folder = shorten(printable(photo.path.parent.name), width - len(date))
+    """Exactly `width` columns. A folder's name that would be cut to a stub is left out."""
+    date, name = f"{photo.taken.date()} ", printable(photo.path.parent.name)
+    folder = shorten(name, width - len(date))
+    if folder != name and len(folder) < _LEAST_FOLDER:
+        folder = ""
     return set_cell_size(date + folder, width)
