@@ -78,7 +78,7 @@ async def test_filters_by_shape_date_and_folder(use, album, album_folder):
         await user.type("\tpp")
         assert [path.name for path in user.paths] == ["tall.jpg"]
         await user.type("d2015\n")
-        assert "No photo passes the filters." in user.text
+        assert "filters. r resets them." in user.text
         await user.type("rd2020..2010\n")
         assert "is after the last" in user.text
         await user.type("\x1bd..2018-06\n")

@@ -9,7 +9,7 @@ from sketchscape import IndexReport
 from sketchscape.errors import SketchscapeError
 from sketchscape_tui.app.completion import complete_path, typed_path
 from sketchscape_tui.app.keys.actions import Binding
-from sketchscape_tui.app.keys.asking import Searching
+from sketchscape_tui.app.keys.asking import Filtering, Searching
 from sketchscape_tui.app.screens.base import BaseScreen
 from sketchscape_tui.app.session import Session
 from sketchscape_tui.app.workers.indexer import Indexer, Job
@@ -82,6 +82,8 @@ class LibraryActions:
             notice = "Photos appear as they are read…"
         elif results.total:
             notice = "No photo passes the filters."
+            if self._session.is_browsing and (key := keymap.main(Filtering.unfilter)):
+                notice += f" {key} resets them."
         else:
             notice = f"No photos. {keymap.main(Searching.add_folder)} adds a folder."
         return progress or self._count(), notice
