@@ -9,10 +9,12 @@ import pytest
 from PIL import Image
 from rich.cells import cell_len
 from textual import events
+from textual._xterm_parser import XTermParser
 
 from sketchscape import Library
 from sketchscape.sketching.query import Query
 from sketchscape_tui.app.application import SketchscapeApp
+from sketchscape_tui.app.keys.escapes import EscapeFilter
 from sketchscape_tui.app.keys.keymap import Keymap
 from sketchscape_tui.app.workers.threads import running_threads
 from sketchscape_tui.terminal.capabilities import TerminalCapabilities
@@ -33,6 +35,12 @@ class User:
         """Send characters all at once, as a slow link does."""
         for character in text:
             self.app.post_message(events.Key(KEY_NAMES.get(character, character), character))
+
+    async def type_bytes(self, text):
+        """Send what a terminal would, through the same filter and parser."""
+        for key in XTermParser().feed(EscapeFilter().feed(text)):
+            self.app.post_message(key)
+        await self.settle()
 
     async def type(self, text):
         self.send(text)

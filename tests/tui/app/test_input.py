@@ -153,3 +153,11 @@ async def test_a_copied_name_is_pasted_as_harmless_text(use):
         user.app.copy_to_clipboard("a\x1b[2J.jpg")
         await user.press("/", "ctrl+v")
         assert "a\\x1b[2J.jpg" in user.text
+
+
+async def test_esc_is_no_alt_except_to_edit_by_words(use, album):
+    async with use(album) as user:
+        await user.type_bytes("\t \x1bftall one\x1b\x7f\x1bbtrip \r")
+        assert user.query.filters.match == "trip tall"
+        await user.type_bytes(" \x1b\x7f")
+        assert (user.app.screen, user.query.filters.match) == (user.search, "")

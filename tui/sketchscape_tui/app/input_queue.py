@@ -19,6 +19,7 @@ from sketchscape.errors import SketchscapeError
 from sketchscape_tui.app.context import AppContext
 from sketchscape_tui.app.keys.actions import Action, Binding
 from sketchscape_tui.app.keys.common import Anywhere, Panes
+from sketchscape_tui.app.keys.escapes import keys_meant
 from sketchscape_tui.app.keys.keymap import key_name
 from sketchscape_tui.app.keys.results import Browsing, Grid, Leaving, Listing, Previewing
 from sketchscape_tui.app.screens.base import BaseScreen
@@ -75,6 +76,8 @@ class InputQueue:
                 await self._point(screen, item)
             elif isinstance(item, events.Paste):
                 screen.paste(item.text)
+            elif isinstance(item, events.Key) and (keys := keys_meant(item, bool(screen.prompt))):
+                self._waiting.extendleft(reversed(keys))
             else:
                 is_motion = await self._press(screen, item)
         except SketchscapeError as error:
@@ -84,7 +87,6 @@ class InputQueue:
 
     async def _press(self, screen: BaseScreen, item: events.Key | Action) -> bool:
         """Do what a key or a chosen action stands for, and say whether it was a motion."""
-
         first = next(_bindings(screen, item), None)
         is_early = first and first.action.needs_results and not screen.is_settled
         if is_early and not await self._settle(screen, item):

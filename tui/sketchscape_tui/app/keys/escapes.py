@@ -8,12 +8,27 @@ import re
 import time
 
 from textual.constants import ESCAPE_DELAY
+from textual.events import Key
 
 _ESCAPE = "\x1b"
 _PLAIN_ESCAPE = "\x1b[27u"
 """Esc in Kitty's keyboard protocol, which Textual reads from any terminal."""
-# `[` and `O` begin other keys. Alt with b, f or Backspace edits by words in a prompt.
+# `[` and `O` begin other keys. Alt with b, f or Backspace is left for `keys_meant` to decide.
 _LONE_ESCAPE = re.compile(r"\x1b(?=[^\[Obf\x7f])")
+_WITH_ALT = re.compile(r"\x1b([bf\x7f])")
+_WORD_KEYS = {"alt+b": "ctrl+left", "alt+f": "ctrl+right", "alt+backspace": "ctrl+w"}
+
+
+def keys_meant(key: Key, in_prompt: bool) -> list[Key]:
+    """What an ambiguous key stands for, if it is one: editing by words, or Esc and then a key.
+
+    >>> [key.key for key in keys_meant(Key("alt+f", None), in_prompt=False)]
+    ['escape', 'f']
+    """
+    if key.key not in _WORD_KEYS:
+        return []
+    names = [_WORD_KEYS[key.key]] if in_prompt else ["escape", key.key.removeprefix("alt+")]
+    return [Key(name, None) for name in names]
 
 
 class EscapeFilter:
@@ -34,6 +49,7 @@ class EscapeFilter:
                 return ""
             text, self._held_since = _ESCAPE + text if text else _PLAIN_ESCAPE, None
         text = _LONE_ESCAPE.sub(_PLAIN_ESCAPE, text)
+        text = _WITH_ALT.sub(lambda alt: f"\x1b[{ord(alt[1])};3u", text)  # in Kitty's protocol
         if text.endswith(_ESCAPE):
             self._held_since = time.monotonic()
         return text.removesuffix(_ESCAPE)
