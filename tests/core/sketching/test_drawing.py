@@ -58,3 +58,8 @@ def test_a_colour_alone_tints_and_a_label_covers():
 def test_nudging_extends_the_edge_that_it_leaves():
     nudged = drawing.nudge(parse_layout("orange sky / water"), 16, -5)
     assert nudged == parse_layout("orange sky / orange sky / orange sky / water")
+
+
+def test_an_overlaid_label_takes_the_colour_of_what_it_covers_away():
+    below = parse_layout("orange sky / blue water")
+    assert drawing.overlay(below, parse_layout(". / sand")) == parse_layout("orange sky / sand")
