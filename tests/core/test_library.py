@@ -167,6 +167,7 @@ def test_a_mix_may_name_only_what_the_labeller_knows(root, tmp_path):
             library.search(parse_mix("building=40"))
 
 
+@pytest.mark.usefixtures("real_words")
 def test_the_example_in_the_api_guide_runs(root, tmp_path, monkeypatch, capsys, pytestconfig):
     guide = (pytestconfig.rootpath / "docs" / "api.md").read_text()
     monkeypatch.chdir(tmp_path)

@@ -126,10 +126,7 @@ def test_a_label_outlives_its_examples_and_its_model(folder_of, windmills, tmp_p
         library.index(folder_of("photos", "horse petra fog dam-1 cloud windmill-5"), jobs=1)
         library.teach("mill", windmills)
         shutil.rmtree(windmills)
-        # The same network with an unknown field on the end is, to a library, another model.
-        weights = tmp_path / "newer.onnx"
-        weights.write_bytes(MODELS["network"].weights.read_bytes() + b"\xf8\x07\x01")
-        monkeypatch.setitem(MODELS, "network", replace(MODELS["network"], weights=weights))
+        monkeypatch.setitem(MODELS, "network", replace(MODELS["network"], features_id="newer"))
         with pytest.raises(LibraryError, match="older model; run"):
             library.teach_strokes("other mill", library.newest()[0].photo, MIDDLE, NOWHERE)
         # Indexing any one folder brings all up to date, or the label would find nothing there.

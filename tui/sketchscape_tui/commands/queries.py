@@ -5,13 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from sketchscape import (
     Filters,
     Query,
     QueryError,
-    Sketch,
     Vocabulary,
     parse_layout,
     parse_mix,
@@ -19,8 +16,8 @@ from sketchscape import (
     read_query,
 )
 from sketchscape.errors import located, suggestion
-from sketchscape.grids import UNPAINTED
 from sketchscape.pictures.names import SUFFIXES
+from sketchscape.sketching.drawing import overlay
 
 
 @dataclass(frozen=True)
@@ -63,7 +60,7 @@ class SearchTerms:
         if self.layout is not None:
             layout = parse_layout(self.layout, vocabulary)
             layout.check_painted()
-            sketch = _overlaid(sketch, layout)
+            sketch = overlay(sketch, layout)
         sentence = Query()
         if self.sentences:
             sentence = parse_sentence(", ".join(self.sentences), vocabulary, paint=sketch.is_blank)
@@ -108,9 +105,3 @@ def _read(name: str, vocabulary: Vocabulary) -> Query:
         with located(name):
             query.sketch.check_painted()
     return query
-
-
-def _overlaid(below: Sketch, above: Sketch) -> Sketch:
-    regions = [*below.label_regions().items(), *above.label_regions().items()]
-    colours = np.where(above.colours == UNPAINTED, below.colours, above.colours)
-    return Sketch.of(regions, colours, above.legend)

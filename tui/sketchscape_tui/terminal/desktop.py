@@ -37,8 +37,9 @@ def copy(text: str) -> bool:
         return False
     try:
         text.encode()  # a clipboard cannot hold a name that is not Unicode
-        pyperclip.copy(text)
-        return bool(pyperclip.paste() == text)  # the helper programs can fail in silence
+        put, get = pyperclip.determine_clipboard()
+        put(text)
+        return bool(get() == text)  # the helper programs can fail in silence
     except (pyperclip.PyperclipException, OSError, UnicodeError):
         return False
 
