@@ -17,6 +17,10 @@ class WordsOffError(QueryError):
     """A query that needs the words model, in a library that has words turned off."""
 
 
+class LikelyTypoError(WordsOffError):
+    """The word that needs the model is so near a label's name that it may be a slip."""
+
+
 class PictureError(SketchscapeError):
     """A file that cannot be read as a photo."""
 

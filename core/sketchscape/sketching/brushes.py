@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from sketchscape.errors import QueryError, WordsOffError, suggestion, unknown
+from sketchscape.errors import LikelyTypoError, QueryError, WordsOffError, suggestion, unknown
 from sketchscape.grids import UNPAINTED, Bytes, Mask
 
 MAX_WORD_LENGTH = 200
@@ -175,7 +175,8 @@ class Vocabulary:
             return self.named(name)
         nearest = suggestion(name, (brush.name for brush in self.brushes))
         hint = f"did you mean {nearest!r}? Or, " if nearest else ""
-        raise WordsOffError(f"unknown label {word.name[:40]!r}; {hint}{TURN_WORDS_ON}")
+        error = LikelyTypoError if nearest else WordsOffError
+        raise error(f"unknown label {word.name[:40]!r}; {hint}{TURN_WORDS_ON}")
 
     def including(self, *brushes: Brush) -> "Vocabulary":
         """Add the brushes that it lacks. Each keeps its code and its glyph, if they are free."""

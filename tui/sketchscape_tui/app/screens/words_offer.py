@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import Generic, TypeVar
 
-from sketchscape.errors import SketchscapeError, WordsOffError
+from sketchscape.errors import LikelyTypoError, SketchscapeError, WordsOffError
 from sketchscape.labelling import words
 from sketchscape.sketching.brushes import TURN_WORDS_ON, Vocabulary
 from sketchscape_tui.app.screens.base import BaseScreen
@@ -41,7 +41,7 @@ class WordsOffer(Generic[T]):
             self._use(await in_thread(lambda: self._parse(text, vocabulary)))
         except WordsOffError as error:
             parsed = await in_thread(lambda: self._parse(text, vocabulary.with_words()))
-            if "did you mean" in str(error) and text != self._queried:  # more likely a slip
+            if isinstance(error, LikelyTypoError) and text != self._queried:
                 self._queried = text
                 advice = "press Enter again to search by any word"
                 raise SketchscapeError(str(error).replace(TURN_WORDS_ON, advice)) from error
