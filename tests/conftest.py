@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
 
@@ -35,6 +36,14 @@ def private_home(tmp_path_factory):
             patch.setenv(name, str(value))
             patch.setattr(f"huggingface_hub.constants.{name}", value)  # Read once, on import.
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def usual_signals():
+    """Under nohup, or in a script's background, commands would inherit ignored signals."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if hasattr(signal, "SIGHUP"):
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.fixture(autouse=True)

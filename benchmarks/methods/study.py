@@ -63,8 +63,8 @@ class Study(ExitStack):
     @cached_property
     def examples(self) -> list[Scene]:
         """The tenth of the training photos that the default network did not learn from."""
-        photos = find_photos(self.data / "train/masked/siftflow")
-        return [Scene(photo.path) for photo in photos if photo.held_out]
+        photos = find_photos(self.data / "train", ["masked"])
+        return [Scene(one.path) for one in photos if one.source == "siftflow" and one.held_out]
 
     def indexed(self, labeller: str = DEFAULT_LABELLER, dataset: str = "siftflow") -> Indexed:
         if (labeller, dataset) not in self._indexed:

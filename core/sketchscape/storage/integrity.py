@@ -12,6 +12,12 @@ _SMALL_TABLES = frozenset(
 
 def check(db: sqlite3.Connection, *, whole: bool) -> None:
     """Check the types of the values in the small tables, or in all tables and every page too."""
+    with db:
+        db.execute("BEGIN")  # One snapshot, since another process may be upgrading the tables.
+        _check(db, whole)
+
+
+def _check(db: sqlite3.Connection, whole: bool) -> None:
     tables = {name for (name,) in db.execute("SELECT name FROM sqlite_schema WHERE type = 'table'")}
     if not whole:
         tables &= _SMALL_TABLES
