@@ -96,7 +96,8 @@ class _Span:
         unsaved = len(self._unsaved["id"]) if self._unsaved else 0
         has_deleted = save and self._saved and not self._is_current(self._saved).all()
         if has_deleted or unsaved > (0 if save else _MOST_UNSAVED):
-            with suppress(OSError):  # A full or read-only disk only makes the next start slower.
+            # A full disk, or another process that was first, only makes the next start slower.
+            with suppress(OSError):
                 self._save()
         if save:
             self._delete_earlier()

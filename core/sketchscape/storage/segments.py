@@ -94,9 +94,12 @@ def _runs(source: Ints, target: Ints) -> Iterator[tuple[slice, slice]]:
 
 
 def write_segment(path: Path, segment: Segment) -> None:
-    """Write one .npy record with a field for each array."""
+    """Write one .npy record with a field for each array.
+
+    If another process has written that file meanwhile, this raises FileExistsError.
+    """
     fields = [(name, array.dtype.str, array.shape) for name, array in segment.items()]
-    with sealed_write(path) as file:
+    with sealed_write(path, replace=False) as file:
         header = {"descr": fields, "fortran_order": False, "shape": ()}
         np.lib.format.write_array_header_1_0(file, header)
         for array in segment.values():
@@ -104,11 +107,11 @@ def write_segment(path: Path, segment: Segment) -> None:
 
 
 @contextmanager
-def sealed_write(path: Path) -> Iterator[BinaryIO]:
+def sealed_write(path: Path, *, replace: bool = True) -> Iterator[BinaryIO]:
     """Write a private file of derived/, whole or not at all, for `check_seal` to accept."""
     path.parent.parent.mkdir(mode=0o700, exist_ok=True)
     path.parent.mkdir(mode=0o700, exist_ok=True)
-    with atomic_write(path, 0o600) as file:
+    with atomic_write(path, 0o600, replace=replace) as file:
         yield file
     os.utime(path, ns=(_SEAL_NS, _SEAL_NS))
 

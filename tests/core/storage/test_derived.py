@@ -10,7 +10,7 @@ from sketchscape import Library, parse_layout
 from sketchscape.storage import derived, embeddings, folders, photos
 from sketchscape.storage.derived import DerivedArrays
 from sketchscape.storage.probability_files import ProbabilityFiles
-from sketchscape.storage.segments import MappedSegment
+from sketchscape.storage.segments import MappedSegment, write_segment
 
 LAKE = parse_layout("blue sky / mountain / water")
 
@@ -244,3 +244,11 @@ def test_a_large_library_may_open_more_files_than_macos_allows_at_first(database
     finally:
         resource.setrlimit(resource.RLIMIT_NOFILE, limits)
     assert [type(segment) for segment in segments] == [MappedSegment] * 7 * 62
+
+
+def test_a_file_that_another_process_saved_first_is_left_as_it_is(tmp_path):
+    path = tmp_path / "derived/name/0.1.npy"
+    write_segment(path, {"id": np.arange(2)})
+    with pytest.raises(FileExistsError):
+        write_segment(path, {"id": np.arange(3)})
+    assert MappedSegment(path)["id"].tolist() == [0, 1]
