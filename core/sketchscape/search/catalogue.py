@@ -3,13 +3,10 @@
 Arrays over the whole library are indexed by photo id, so they have gaps where photos were deleted.
 """
 
-import os
 import threading
 from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import chain, pairwise
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -17,6 +14,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from sketchscape.grids import PATCHES, UNPAINTED, Bytes, Floats, Ints, one_hot, pool
 from sketchscape.search.summaries import summaries_name, summarise_labels, summarise_photos
+from sketchscape.search.threads import map_in_threads
 from sketchscape.sketching.labels import LABELS
 from sketchscape.storage import photos
 from sketchscape.storage.database import Database
@@ -27,7 +25,7 @@ from sketchscape.storage.segments import Segment, read_ahead
 Kept = TypeVar("Kept")
 
 _MOST_KEPT = 48
-_SEGMENTS_A_THREAD, _MOST_THREADS = 8, 4
+_SEGMENTS_A_THREAD = 8
 
 
 class Catalogue:
@@ -78,8 +76,9 @@ class Catalogue:
         """
         size = max(self.size, *(int(segment["id"][-1]) + 1 for segment in segments), 0)
         values = np.zeros((size, *shape), dtype)
-        for segment, measured in zip(segments, _measure_all(segments, measure), strict=True):
-            values[_places(segment)] = measured
+        measured = map_in_threads(measure, segments, _SEGMENTS_A_THREAD)
+        for segment, own in zip(segments, measured, strict=True):
+            values[_places(segment)] = own
         return values[: self.size]
 
     def scan(
@@ -129,19 +128,6 @@ class Catalogue:
             stored = summarise_photos(db, ids)
         corrected = summarise_labels(self.probabilities(ids), self.label_maps(ids))
         return {"id": ids, **stored, **corrected}
-
-
-def _measure_all(
-    segments: Sequence[Segment], measure: Callable[[Segment], NDArray[Any]]
-) -> Iterable[NDArray[Any]]:
-    """In a large library, share the work among threads. numpy lets them run at once."""
-    threads = min(len(segments) // _SEGMENTS_A_THREAD, os.cpu_count() or 1, _MOST_THREADS)
-    if threads < 2:
-        return map(measure, segments)
-    bounds = np.linspace(0, len(segments), threads + 1, dtype=int).tolist()
-    with ThreadPoolExecutor(threads) as pool:
-        shares = pool.map(lambda at: list(map(measure, segments[slice(*at)])), pairwise(bounds))
-        return list(chain.from_iterable(shares))
 
 
 def _places(segment: Segment) -> slice | Ints:

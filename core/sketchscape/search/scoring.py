@@ -3,22 +3,24 @@
 A rough first pass over all photos picks a shortlist, whose costs are then worked out in full.
 """
 
+import math
 from collections.abc import Sequence
 from functools import reduce
 from typing import Protocol
 
 import numpy as np
 
-from sketchscape.grids import Floats, Ints, batches
+from sketchscape.grids import Floats, Ints
 from sketchscape.search.catalogue import Catalogue
 from sketchscape.search.layers import Batch
 from sketchscape.search.ranking import Candidates
+from sketchscape.search.threads import map_in_threads
 
 SHORTLIST = 512
 _SHORTLIST_ONE_IN = 1100
 """In a vast library the shortlist grows, so that it takes about as long as the first pass."""
-_LOADED = 1024
-"""Photos read at a time. Fewer would cost more waits for the disk, and more fresh memory."""
+_LOADED = 768
+"""The most photos read at a time. Fewer would cost more waits for the disk."""
 _BATCH = 128
 """Photos scored at a time, so that their arrays stay in the processor's cache."""
 _HALFWAY, _STEEPNESS = 0.25, 14
@@ -72,9 +74,13 @@ class Scorer:
 
     def costs(self, ids: Ints) -> Floats:
         """How unlikely, in nats, each photo makes the query."""
-        loaded = (Batch(self._catalogue, part) for part in batches(ids, _LOADED))
-        parts = (part for photos in loaded for part in photos.split(_BATCH))
-        return np.concatenate([self.batch_costs(part) for part in parts])
+
+        def costs_of(some: Ints) -> Floats:
+            parts = Batch(self._catalogue, some).split(_BATCH)
+            return np.concatenate([self.batch_costs(part) for part in parts])
+
+        loads = np.array_split(ids, math.ceil(len(ids) / _LOADED))
+        return np.concatenate(map_in_threads(costs_of, loads))
 
     def batch_costs(self, photos: Batch) -> Floats:
         return reduce(np.add, (term.costs(photos) for term in self._terms))
