@@ -81,12 +81,10 @@ class Catalogue:
             values[_places(segment)] = own
         return values[: self.size]
 
-    def scan(
-        self, name: str, code: int, measure: Callable[[Any], NDArray[Any]], rows: Any = ...
-    ) -> Floats:
+    def scan(self, name: str, code: int, measure: Callable[[Any], NDArray[Any]]) -> Floats:
         """Measure the (rows, photos) part of a summary that is one built-in label's or colour's."""
-        read_ahead(self._segments, name, (code, rows))
-        return self.gather(self._segments, lambda segment: measure(segment[name][code, rows]))
+        read_ahead(self._segments, name, code)
+        return self.gather(self._segments, lambda segment: measure(segment[name][code]))
 
     @cached_property
     def ids(self) -> Ints:
