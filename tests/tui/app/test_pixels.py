@@ -84,6 +84,22 @@ def test_moving_the_cursor_leaves_the_pixels_alone(start):
         assert len(session.pictures) == sent
 
 
+async def test_a_key_is_echoed_when_pictures_change_in_the_same_frame(use, monkeypatch):
+    async with use(terminal=TerminalCapabilities(pixels=Pictures.ITERM)) as user:
+        layer, screen, sent = user.app.pixel_layer, user.app.screen, []
+        await user.until(lambda: len(layer._shown) == 4)
+        await user.settle()
+        before_update = layer.before_update
+        monkeypatch.setattr(
+            layer, "before_update", lambda spans: (sent.extend(spans), before_update(spans))
+        )
+        screen.canvas.pick_brush("w")
+        screen.redraw()
+        layer.restart()
+        await user.until(lambda: len(layer._shown) == 4)
+        assert any(row == 0 and left < screen.canvas.size.width for row, left, _ in sent)
+
+
 def test_kitty_is_sent_each_picture_once_and_told_to_free_it(start):
     def placeholders():
         return session.output.count("\U0010eeee\u0305\u0305".encode())

@@ -176,7 +176,7 @@ class PixelLayer:
             self._write(graphics.erased(x, y + rows - 1, columns, 1))
         self._write(graphics.placed(data, x, y, pane))
         # Konsole shows older pictures through the next column, until that is written again.
-        self._app.screen.refresh(Region(x + columns, y, 1, rows))
+        self._repaint(Region(x + columns, y, 1, rows))
 
     def _encoded(self, picture: _Picture, number: int = 0) -> str:
         source, columns, rows, terminal, _ = picture
@@ -197,11 +197,18 @@ class PixelLayer:
             return
         self._write(graphics.erased(*slot.region))
         if repaint:
-            self._app.screen.refresh(slot.region)
+            self._repaint(slot.region)
         for other in list(self._shown) if picture.terminal.tmux_draws else ():
             # tmux has just dropped every picture on those rows.
             if other.region.y < slot.region.bottom and slot.region.y < other.region.bottom:
                 self._take_down(other, repaint=True)
+
+    def _repaint(self, region: Region) -> None:
+        """Refreshing part of the screen itself would drop its widgets' waiting updates."""
+        screen = self._app.screen
+        for widget, (place, _) in screen._compositor.visible_widgets.items():
+            if widget is not screen and place.overlaps(region):
+                widget.refresh(region.translate(-widget.content_region.offset))
 
     def _forget(self, keep: int) -> None:
         """Have Kitty free the images that are not on the screen, but for the latest few."""
