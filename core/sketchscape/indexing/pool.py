@@ -20,6 +20,7 @@ import psutil
 from sketchscape.errors import LibraryError
 from sketchscape.indexing.tasks import Models
 from sketchscape.indexing.worker import Failure
+from sketchscape.threads import usable_cores
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -51,9 +52,8 @@ else:
 
 def default_size(*, words: bool = False, low_priority: bool = False) -> int:
     """A worker for each core that may be used, or every second one, as far as memory allows."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     room = psutil.virtual_memory().available // (_WORDS_WORKER_BYTES if words else _WORKER_BYTES)
-    return max(1, min(cores or 1, room) // (2 if low_priority else 1))
+    return max(1, min(usable_cores(), room) // (2 if low_priority else 1))
 
 
 def _lower_priority() -> None:

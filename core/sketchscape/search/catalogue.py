@@ -14,13 +14,13 @@ from numpy.typing import DTypeLike, NDArray
 
 from sketchscape.grids import PATCHES, UNPAINTED, Bytes, Floats, Ints, one_hot, pool
 from sketchscape.search.summaries import summaries_name, summarise_labels, summarise_photos
-from sketchscape.search.threads import map_in_threads
 from sketchscape.sketching.labels import LABELS
 from sketchscape.storage import photos
 from sketchscape.storage.database import Database
 from sketchscape.storage.derived import Builder
 from sketchscape.storage.probability_files import ProbabilityFiles
 from sketchscape.storage.segments import Segment, read_ahead
+from sketchscape.threads import map_in_threads
 
 Kept = TypeVar("Kept")
 

@@ -24,6 +24,7 @@ from sketchscape.storage import photos as stored
 
 Areas: TypeAlias = NDArray[np.uint16]
 NO_LABELS = np.zeros(len(LABELS), np.float32)
+UNSURE_PEAKS = (0.1, 0.5)
 
 
 class Batch:
@@ -81,6 +82,11 @@ class Layer(Protocol):
         """(built-in labels,): how far its maps are made of each. Most layers have NO_LABELS."""
         ...
 
+    @property
+    def unsure_peaks(self) -> tuple[float, float]:
+        """A map that peaks below the first value lacks the brush; above the second, it has it."""
+        ...
+
     def rough_costs(self, weights: Floats) -> Floats:
         """By id, the sum over 64 blocks of a weight times how absent the brush is, from 0 to 1."""
         ...
@@ -115,6 +121,8 @@ def cells_of(maps: Floats) -> Mask:
 class LabelLayer:
     """A built-in label. Its look-alikes count in part, unless they too are `painted`."""
 
+    unsure_peaks = UNSURE_PEAKS
+
     def __init__(self, catalogue: Catalogue, label: Label, painted: Collection[Brush]) -> None:
         self._catalogue = catalogue
         self.brush = label
@@ -141,6 +149,7 @@ class LabelLayer:
 
 class ColourLayer:
     labels = NO_LABELS
+    unsure_peaks = UNSURE_PEAKS
 
     def __init__(self, catalogue: Catalogue, colour: Colour) -> None:
         self._catalogue = catalogue

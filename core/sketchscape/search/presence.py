@@ -4,14 +4,9 @@ import numpy as np
 
 from sketchscape.grids import BLOCKS, Floats
 from sketchscape.search.layers import Batch, Layer
-from sketchscape.sketching.brushes import Word
 
 LEFT_OUT_WEIGHT = 30.0
 """In nats: more than any other term tells good photos apart by."""
-SHOWN = (0.1, 0.5)
-"""A map's peak says that the brush is absent up to the first value, and present from the second."""
-WORD_SHOWN = (0.03, 0.25)
-"""The same for a word, whose maps are fainter: both where it is, and where it is not."""
 _PEAK_PATCHES = 3
 _WANTED_WEIGHT = 3.0
 
@@ -23,7 +18,6 @@ class LeftOutTerm:
 
     def __init__(self, layer: Layer) -> None:
         self._layer = layer
-        self._shown = WORD_SHOWN if isinstance(layer.brush, Word) else SHOWN
 
     def rough_costs(self) -> Floats:
         return self._cost(self._layer.rough_presence())
@@ -33,7 +27,7 @@ class LeftOutTerm:
         return self._cost(strongest.mean(axis=1))
 
     def _cost(self, peaks: Floats) -> Floats:
-        sureness = np.interp(peaks, self._shown, (0, 1)).astype(np.float32)
+        sureness = np.interp(peaks, self._layer.unsure_peaks, (0, 1)).astype(np.float32)
         # Adding the peak orders the photos that surely show it, and those that surely do not.
         costs: Floats = LEFT_OUT_WEIGHT * sureness + peaks
         return costs

@@ -14,7 +14,7 @@ from sketchscape.grids import Floats, Ints
 from sketchscape.search.catalogue import Catalogue
 from sketchscape.search.layers import Batch
 from sketchscape.search.ranking import Candidates
-from sketchscape.search.threads import map_in_threads
+from sketchscape.threads import map_in_threads
 
 SHORTLIST = 512
 _SHORTLIST_ONE_IN = 1100

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sketchscape.grids import CELLS, PATCHES, Floats, Mask, batches, pool, resample
 from sketchscape.search.catalogue import Catalogue
-from sketchscape.search.layers import NO_LABELS, Areas, Batch, cells_of
+from sketchscape.search.layers import NO_LABELS, UNSURE_PEAKS, Areas, Batch, cells_of
 from sketchscape.search.scenes import SceneVectors
 from sketchscape.search.summaries import ZONES
 from sketchscape.search.tolerant.evidence import coarse_absence, neg_log_prob
@@ -31,6 +31,7 @@ class TaughtLayer:
     """
 
     labels = NO_LABELS
+    unsure_peaks = UNSURE_PEAKS
 
     def __init__(
         self,

@@ -32,6 +32,7 @@ class WordLayer:
     """A word. What it has worked out for a photo is kept, so later strokes read few embeddings."""
 
     labels = NO_LABELS
+    unsure_peaks = (0.03, 0.25)  # Its maps are fainter, both where it is and where it is not.
 
     def __init__(self, catalogue: Catalogue, brush: Brush, phrase: str) -> None:
         """The phrase is what is looked for: the brush's name, perhaps with its colour."""

@@ -10,6 +10,7 @@ import xxhash
 
 from sketchscape import Library, PictureError, SketchscapeError, format_sketch, label_photo
 from sketchscape.textfiles import read_text, write_text
+from sketchscape.threads import usable_cores
 from sketchscape_tui.commands.messages import say
 from sketchscape_tui.commands.options import LabellerOption, LibraryOption, path, with_wildcards
 from sketchscape_tui.render.text import counted
@@ -56,7 +57,7 @@ def label(
         write_text(target, _stamped(grid))
         return "written"
 
-    with ThreadPoolExecutor(os.cpu_count()) as threads:
+    with ThreadPoolExecutor(usable_cores()) as threads:
         outcomes = Counter(threads.map(write, by_stem.values()))
     if outcomes["written"]:
         say(f"Wrote {counted(outcomes['written'], 'label map')} to {out}")

@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from sketchscape.errors import SketchscapeError
-from sketchscape.sketching.brushes import Brush, Label, Patch, Vocabulary, canonical_name
+from sketchscape.search.brushes import resolve_phrase
+from sketchscape.sketching.brushes import Brush, Label, Patch, Vocabulary
 from sketchscape.sketching.colours import COLOURS
 from sketchscape.sketching.drawing import overlay
 from sketchscape.sketching.query import Query
@@ -157,8 +158,7 @@ class TypingActions:
 
     async def _ask_leave_out(self) -> None:
         def parse(text: str, vocabulary: Vocabulary) -> str:
-            if canonical_name(text) not in COLOURS.by_name:
-                vocabulary.brush(text)
+            resolve_phrase(text, vocabulary)  # which refuses what it does not know
             return text
 
         def use(text: str) -> None:

@@ -1,4 +1,4 @@
-"""Sharing a large library's search among the cores. numpy lets threads run at once."""
+"""Sharing work among the cores. numpy lets threads run at once."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -10,6 +10,12 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _MOST_THREADS = 4
+
+
+def usable_cores() -> int:
+    """How many cores this process may run on, which can be fewer than the machine has."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return cores or 1
 
 
 def map_in_threads(
@@ -24,7 +30,7 @@ def map_in_threads(
     def run(span: tuple[int, int]) -> list[Result]:
         return [function(item) for item in items[slice(*span)]]
 
-    threads = min(len(items) // fewest_a_thread, os.cpu_count() or 1, _MOST_THREADS)
+    threads = min(len(items) // fewest_a_thread, usable_cores(), _MOST_THREADS)
     if threads < 2:
         return run((0, len(items)))
     own, *others = pairwise(len(items) * part // threads for part in range(threads + 1))
