@@ -35,14 +35,14 @@ def placement_costs(zoom: Tensor, rows: Tensor, columns: Tensor) -> Tensor:
     return -(-3 * torch.log1p(distances.flatten() / 4)).log_softmax(0)
 
 
-def random_rivals() -> Tensor:
-    """One place in the first pass from each stratum. The first is the goal's."""
-    return STRATA[:-1] + (torch.rand(len(STRATA) - 1) * STRATA.diff()).long()
+def random_rivals(strata: Tensor = STRATA) -> Tensor:
+    """One place from each stratum. The first is the goal's."""
+    return strata[:-1] + (torch.rand(len(strata) - 1) * strata.diff()).long()
 
 
-def surprise(costs: Tensor) -> Tensor:
+def surprise(costs: Tensor, strata: Tensor = STRATA) -> Tensor:
     """From the costs of `random_rivals`, minus the log of the goal's share of all the odds."""
-    return costs[0] + (STRATA.diff().log() - costs).logsumexp(0)
+    return costs[..., 0] + (strata.diff().log() - costs).logsumexp(-1)
 
 
 def descend(

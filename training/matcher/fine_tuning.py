@@ -22,7 +22,7 @@ _IS_FITTED = allowed("".join(WEAK_LABELS)).flatten().bool() & torch.tensor(MEMBE
 def fine_tune(
     start: Tuning, galleries: list[Gallery], exercises: Iterator[Exercise], steps: int
 ) -> Tuning:
-    own = _in_torch(start)
+    own = in_torch(start)
     held = torch.stack([own.credit, own.credit_if_painted])
     logits = nn.Parameter((held / MOST_CREDIT).logit(0.02))
     fitted = nn.ParameterList([logits, own.kinds, *own.emphasis_layers, *own.extent_layers])
@@ -43,7 +43,7 @@ def fine_tune(
     return tuning()
 
 
-def _in_torch(tuning: Tuning) -> Tuning:
+def in_torch(tuning: Tuning) -> Tuning:
     """A copy whose layers and `kinds` are parameters."""
     fields: dict[str, Any] = {
         name: [nn.Parameter(torch.tensor(layer)) for layer in value]

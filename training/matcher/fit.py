@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -11,6 +12,7 @@ from sketchscape.grids import BLOCKS, PATCHES
 from sketchscape.search.tolerant import evidence
 from sketchscape.search.tolerant.alignment import Alignment
 from sketchscape.search.tolerant.emphasis import (
+    Emphasis,
     colour_emphasis,
     emphasis,
     gaussian_blur,
@@ -76,6 +78,16 @@ class Matcher(nn.Module):
         )
 
 
+class Outcome(NamedTuple):
+    rough: Tensor
+    """The first pass's cost of every photo."""
+    full: Tensor
+    """The full costs of the goal and its rivals, which follow from the rest."""
+    emphasis: Emphasis
+    evidence: evidence.Evidence
+    placements: Tensor
+
+
 class Trial:
     """The two passes of a search, in torch."""
 
@@ -96,8 +108,8 @@ class Trial:
             evidence.colour_absence(tuning, maps, torch) for maps in self.colour_maps
         ]
 
-    def costs(self, tuning: Tuning, exercise: Exercise, rivals: Tensor) -> tuple[Tensor, Tensor]:
-        """The first pass's cost of every photo, and the full costs of the goal and its rivals."""
+    def search(self, tuning: Tuning, exercise: Exercise, rivals: Tensor) -> Outcome:
+        """Score in full the photos at some places in the first pass. Place 0 is the goal."""
         gallery, regions = exercise.gallery, exercise.sketch.label_regions()
         codes = [label.code for label in regions]
         weights = emphasis(tuning, shares_of(regions), np.ones(len(codes), np.float32), torch)
@@ -124,11 +136,11 @@ class Trial:
         credit = evidence.credit_for(labels, probabilities).swapaxes(0, 1)
         model = evidence.EvidenceModel(tuning, labels, weights.shares, torch)
         seen = model.evidence(probabilities, credit)
-        full = Alignment(tuning, weights, torch).cost(seen)
+        full, placements = Alignment(tuning, weights, torch).align(seen)
         if colours:
             absences = evidence.colour_absence(tuning, self.colour_maps[gallery][chosen], torch)
             full = full + (absences[:, named] * on_colours).sum((1, 2))
-        return rough, full
+        return Outcome(rough, full, weights, seen, placements)
 
 
 def fit(matcher: Matcher, trial: Trial, exercises: Iterator[Exercise], steps: int) -> None:
@@ -148,7 +160,7 @@ def fit(matcher: Matcher, trial: Trial, exercises: Iterator[Exercise], steps: in
 def batch_loss(tuning: Tuning, trial: Trial, exercises: Iterator[Exercise]) -> Tensor:
     losses = []
     for exercise in islice(exercises, BATCH):
-        rough, full = trial.costs(tuning, exercise, random_rivals())
+        rough, full, *_ = trial.search(tuning, exercise, random_rivals())
         losses.append(0.5 * (rough[exercise.goal] + (-rough).logsumexp(0)) + surprise(full))
     return torch.stack(losses).mean()
 
@@ -158,5 +170,5 @@ def ranks(
     tuning: Tuning, trial: Trial, tests: Iterable[Exercise]
 ) -> Iterator[tuple[str, int, int]]:
     for test in tests:
-        rough, full = trial.costs(tuning, test, torch.arange(300))
+        rough, full, *_ = trial.search(tuning, test, torch.arange(300))
         yield test.style, int((full < full[0]).sum()), int((rough < rough[test.goal]).sum())

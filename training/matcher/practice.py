@@ -1,7 +1,7 @@
 """Libraries of training photos, with sketches of them to practise on."""
 
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,12 +13,12 @@ from sketchscape.evaluation.masks import as_label_map
 from sketchscape.grids import BLOCKS, UNPAINTED, Bytes, Floats
 from sketchscape.indexing.describe import describe
 from sketchscape.labelling import MODELS
-from sketchscape.pictures import open_picture
+from sketchscape.pictures import Picture, open_picture
 from sketchscape.sketching.simulate import STYLES, simulate_sketch
 from sketchscape.storage import packing
 from training.colours import add_shadow, as_photos, cell_colours, split_by_colour
 from training.files import load
-from training.photos import find_photos
+from training.photos import Photo, find_photos
 
 DRAWN = Path(__file__).with_name("drawn.tsv")
 USUAL_STYLES = [*STYLES, *2 * ["memory", "boxes"], "poured"]
@@ -56,14 +56,12 @@ def load_galleries(data: Path, work: Path | None, *, held_out: bool) -> list[Gal
     taught = [load(work / name) for name in ("targets.npy", "photos.npy")] if work else []
     galleries = []
     for source in ("siftflow", "unlabelled"):
-        # The network's own held-out tenth, and as many again.
         numbers = [
             number
             for number, photo in enumerate(photos)
-            if photo.source == source
-            and (zlib.crc32(photo.path.stem.encode()) % 5 == 0) == held_out
+            if photo.source == source and is_held_out(photo) == held_out
         ]
-        gallery = _labelled([photos[number].path for number in numbers])
+        gallery = labelled(open_picture(photos[number].path) for number in numbers)
         for place, number in enumerate(numbers):
             photo = photos[number]
             if photo.mask_path:
@@ -76,12 +74,16 @@ def load_galleries(data: Path, work: Path | None, *, held_out: bool) -> list[Gal
     return galleries
 
 
-def _labelled(paths: list[Path]) -> Gallery:
+def is_held_out(photo: Photo) -> bool:
+    """The network's own held-out tenth, and as many again."""
+    return zlib.crc32(photo.path.stem.encode()) % 5 == 0
+
+
+def labelled(pictures: Iterable[Picture]) -> Gallery:
     """The photos as a library would hold them."""
     model = MODELS["network"]
     records = [
-        describe(picture, model.load().label(picture.pixels), model, b"")
-        for picture in map(open_picture, paths)
+        describe(picture, model.load().label(picture.pixels), model, b"") for picture in pictures
     ]
     probabilities = packing.unpack_probabilities([(one.present, one.planes) for one in records])
     colour_maps = packing.unpack_bytes([one.colour_map for one in records], -1, BLOCKS, BLOCKS)

@@ -1,7 +1,7 @@
 """Layers: where each photo shows one brush. They are all that a matcher knows of brushes."""
 
-from collections.abc import Callable, Collection, Iterator
-from functools import cached_property
+from collections.abc import Callable, Collection
+from functools import cached_property, partial
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from sketchscape.grids import BLOCKS, CELLS, PATCHES, Bytes, Floats, Ints, Mask, stretch
 from sketchscape.search.catalogue import Catalogue
-from sketchscape.search.summaries import weigher
+from sketchscape.search.summaries import weigh_waves, weigher
 from sketchscape.search.tolerant.evidence import (
     COLOUR_FLOOR,
     COST_STEPS,
@@ -51,10 +51,13 @@ class Batch:
             maps = stored.load_colour_maps(db, self.ids)
         return maps.reshape(*maps.shape[:2], BLOCKS**2) * np.float32(1 / 255)
 
-    def split(self, size: int) -> Iterator["Batch"]:
-        """Smaller batches, which share one buffer of probabilities that is read in one go."""
-        for start in range(0, len(self.ids), size):
-            yield _Part(self, slice(start, start + size))
+    @cached_property
+    def packed_probabilities(self) -> list[tuple[int, bytes]]:
+        return self.catalogue.packed_probabilities(self.ids)
+
+    def part(self, rows: slice) -> "Batch":
+        """Some of the photos. All are read at once, which waits less for a disk."""
+        return _Part(self, rows)
 
     def maps(self, layer: "Layer") -> Floats:
         """Ask for a layer's maps here, so that remembered finds can amend them."""
@@ -68,7 +71,7 @@ class _Part(Batch):
 
     @cached_property
     def probabilities(self) -> Floats:
-        return self._whole.probabilities[self._rows]
+        return self.catalogue.probabilities(self.ids, self._whole.packed_probabilities[self._rows])
 
 
 class Layer(Protocol):
@@ -88,7 +91,10 @@ class Layer(Protocol):
         ...
 
     def rough_costs(self, weights: Floats) -> Floats:
-        """By id, the sum over 64 blocks of a weight times how absent the brush is, from 0 to 1."""
+        """By id, the sum over 64 blocks of a weight times how absent the brush is, from 0 to 1.
+
+        The array is new, so the caller may change it.
+        """
         ...
 
     def rough_presence(self) -> Floats:
@@ -129,10 +135,10 @@ class LabelLayer:
         self.labels: Floats = label_weights(bundled_tuning(), label, painted)
 
     def rough_costs(self, weights: Floats) -> Floats:
-        return self._catalogue.scan("absence", self.brush.code, weigher(weights))
+        return weigh_waves(weights, partial(self._catalogue.scan, "absence", self.brush.code))
 
     def rough_presence(self) -> Floats:
-        least = self._catalogue.scan("absence", self.brush.code, lambda rows: rows.min(axis=0))
+        least = self._catalogue.scan("least_absence", self.brush.code, lambda rows: rows[0])
         presence: Floats = probability_of(least / COST_STEPS, bundled_tuning().floor)
         return presence
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
+from operator import iadd
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,12 @@ from sketchscape.search.tolerant.alignment import Alignment
 from sketchscape.search.tolerant.colours import Colouring
 from sketchscape.search.tolerant.emphasis import colour_emphasis, emphasis, shares_of
 from sketchscape.search.tolerant.evidence import THINGS, Evidence, EvidenceModel, edges
-from sketchscape.search.tolerant.tuning import bundled_tuning, bundled_word_tuning
+from sketchscape.search.tolerant.shapes import Shapes, corrections
+from sketchscape.search.tolerant.tuning import (
+    bundled_shape_tuning,
+    bundled_tuning,
+    bundled_word_tuning,
+)
 from sketchscape.search.tolerant.words import WordAlignment, WordEvidence
 from sketchscape.search.words import WordLayer, rough_salience_costs
 from sketchscape.sketching.sketch import Sketch
@@ -27,7 +33,7 @@ The words model finds things better than the labeller does, and scenery worse.
 _USUAL_MISFIT = 0.22
 """Words' maps are so unsure that the right photo is about this far from perfect towards wrong."""
 _MOST_ROWS = 160
-"""The first pass reads only this many rows of the summaries: those that it weighs most."""
+"""The first pass reads only this many blocks of the words' maps: those that it weighs most."""
 
 
 class Painted(NamedTuple):
@@ -63,7 +69,7 @@ def sketch_terms(
 
 
 class LabelsTerm:
-    """Compares 8x8 summaries in the first pass, and aligns 16x16 maps with the sketch in full."""
+    """Compares 8x8 summaries, then 16x16 maps under each placement, and last their shapes."""
 
     def __init__(self, shares: Floats, painted: Sequence[Painted]) -> None:
         tuning = bundled_tuning()
@@ -73,19 +79,30 @@ class LabelsTerm:
         labels = np.array([layer.labels for layer in self._layers])
         self._model = EvidenceModel(tuning, labels, shares)
         self._alignment = Alignment(tuning, self._emphasis)
+        self._shapes = Shapes(self._emphasis)
         # Two imagined photos: one that is just as painted, and one with nothing that is.
         is_match = np.array([[1], [0]], np.float32)
         credit = shares[:, None] * is_match
         extremes = Evidence(credit, edges(credit.swapaxes(0, 1)), omissions=1 - is_match)
-        self.best, self.worst = self._alignment.cost(extremes).tolist()
+        self.best, self.worst = self._alignment.align(extremes).costs.tolist()
 
     def rough_costs(self) -> Floats:
-        return _weighed(self._layers, _heaviest(self._emphasis.on_coarse_absence))
+        return _weighed(self._layers, self._emphasis.on_coarse_absence)
 
     def costs(self, photos: Batch) -> Floats:
-        credit = np.stack([photos.maps(layer) for layer in self._layers])
-        costs: Floats = self._alignment.cost(self._model.evidence(photos.probabilities, credit))
+        evidence = self._model.evidence(photos.probabilities, self._credit(photos))
+        aligned = self._alignment.align(evidence)
+        cues = self._shapes.cues(evidence, aligned.placements)
+        by_label = corrections(bundled_shape_tuning(), cues)
+        costs: Floats = aligned.costs + self._emphasis.trust @ by_label
         return costs
+
+    def quick_costs(self, photos: Batch) -> Floats:
+        costs: Floats = self._alignment.cost_of_labels(self._credit(photos))
+        return costs
+
+    def _credit(self, photos: Batch) -> Floats:
+        return np.stack([photos.maps(layer) for layer in self._layers])
 
 
 class WordsTerm:
@@ -159,4 +176,4 @@ def _heaviest(weights: Floats) -> Floats:
 def _weighed(layers: Sequence[Layer], weights: Floats) -> Floats:
     """By id, the sum of the layers' rough costs under (layers, 64) weights."""
     pairs = zip(layers, weights, strict=True)
-    return reduce(np.add, (layer.rough_costs(own) for layer, own in pairs if own.any()))
+    return reduce(iadd, (layer.rough_costs(own) for layer, own in pairs if own.any()))

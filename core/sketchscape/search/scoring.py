@@ -1,12 +1,12 @@
 """Adding up the parts of a query. Each part is a term that gives every photo a cost, in nats.
 
-A rough first pass over all photos picks a shortlist, whose costs are then worked out in full.
+A rough first pass over all photos picks a shortlist, whose costs are then worked out in full. If
+that is slow, a second pass first narrows the shortlist to a few finalists.
 """
 
-import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 
@@ -14,17 +14,18 @@ from sketchscape.grids import Floats, Ints
 from sketchscape.search.catalogue import Catalogue
 from sketchscape.search.layers import Batch
 from sketchscape.search.ranking import Candidates
-from sketchscape.threads import map_in_threads
 
 SHORTLIST = 512
-_SHORTLIST_ONE_IN = 1100
+_SHORTLIST_ONE_IN = 1400
 """In a vast library the shortlist grows, so that it takes about as long as the first pass."""
-_LOADED = 768
-"""The most photos read at a time. Fewer would cost more waits for the disk."""
+FINALISTS = 128
 _BATCH = 128
 """Photos scored at a time, so that their arrays stay in the processor's cache."""
 _HALFWAY, _STEEPNESS = 0.25, 14
 """The share of the way from the best cost to the worst that scores 0.5, and the slope there."""
+
+# Freeing one large block stops glibc from handing each batch's memory back to the system.
+np.empty(30 << 20, np.uint8)
 
 
 class Term(Protocol):
@@ -40,6 +41,15 @@ class Term(Protocol):
         ...
 
     def costs(self, photos: Batch) -> Floats: ...
+
+
+@runtime_checkable
+class SlowTerm(Term, Protocol):
+    """A term whose costs take too long to work out for a whole shortlist."""
+
+    def quick_costs(self, photos: Batch) -> Floats:
+        """The second pass's costs, which order photos much as the full ones do."""
+        ...
 
 
 class FixedTerm:
@@ -66,21 +76,21 @@ class Scorer:
         """The photos that are worth scoring in full."""
         length = max(SHORTLIST, 2 * top, self._catalogue.size // _SHORTLIST_ONE_IN)
         if np.count_nonzero(candidates.allowed) <= length:
-            return np.flatnonzero(candidates.allowed)
-        return candidates.best(-self.rough_costs(), length)
+            ids = np.flatnonzero(candidates.allowed)
+        else:
+            ids = candidates.best(-self.rough_costs(), length)
+        finalists = max(FINALISTS, 2 * top)
+        if len(ids) <= finalists or not any(isinstance(term, SlowTerm) for term in self._terms):
+            return ids
+        quick = self._in_batches(self._quick_costs, ids)
+        return candidates.ranked(ids, self.scores(quick), finalists).ids
 
     def rough_costs(self) -> Floats:
         return reduce(np.add, (term.rough_costs() for term in self._terms))
 
     def costs(self, ids: Ints) -> Floats:
         """How unlikely, in nats, each photo makes the query."""
-
-        def costs_of(some: Ints) -> Floats:
-            parts = Batch(self._catalogue, some).split(_BATCH)
-            return np.concatenate([self.batch_costs(part) for part in parts])
-
-        loads = np.array_split(ids, math.ceil(len(ids) / _LOADED))
-        return np.concatenate(map_in_threads(costs_of, loads))
+        return self._in_batches(self.batch_costs, ids)
 
     def batch_costs(self, photos: Batch) -> Floats:
         return reduce(np.add, (term.costs(photos) for term in self._terms))
@@ -92,3 +102,14 @@ class Scorer:
         misfit = (costs - np.float32(best)) / np.float32(worst - best)
         angles: Floats = np.arctan2(np.float32(1 / _STEEPNESS), misfit - np.float32(_HALFWAY))
         return angles / np.float32(np.pi)
+
+    def _quick_costs(self, photos: Batch) -> Floats:
+        ways = (
+            term.quick_costs if isinstance(term, SlowTerm) else term.costs for term in self._terms
+        )
+        return reduce(np.add, (costs(photos) for costs in ways))
+
+    def _in_batches(self, costs: Callable[[Batch], Floats], ids: Ints) -> Floats:
+        photos = Batch(self._catalogue, ids)
+        parts = (photos.part(slice(start, start + _BATCH)) for start in range(0, len(ids), _BATCH))
+        return np.concatenate([costs(part) for part in parts])

@@ -2,12 +2,12 @@
 
 import sqlite3
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sketchscape.grids import CELLS, Bytes, Floats, Ints
+from sketchscape.grids import BLOCKS, CELLS, Bytes, Floats, Ints
 from sketchscape.search.tolerant.evidence import (
     COST_STEPS,
     as_bytes,
@@ -20,18 +20,38 @@ from sketchscape.sketching.labels import LABELS, MEMBERSHIP
 from sketchscape.storage import photos
 from sketchscape.storage.derived import Segment
 
-_LAYOUT = 3
+Measure: TypeAlias = Callable[[NDArray[Any]], NDArray[Any]]
+"""From the (rows, photos) part of a summary to a value for each photo."""
+
+_LAYOUT = 4
 """Raise it with any change to how a summary is made."""
 
 ZONES = 4
 """The side of the grid over which a label's cells are counted."""
 
+WAVES = 24
+"""How many cosine waves stand for a label's 64 blocks. Finer ones hardly change a shortlist."""
+
 _TOTAL_WEIGHT = 1000
 """What a brush's weights are scaled to: with rounding, the most that cannot overflow 16 bits."""
+_WAVE_WEIGHT = 256
+"""The same for the length of weights on waves, since the stored waves' is at most 4 COST_STEPS."""
 
 _ZONE_OF_CELL = (
     np.arange(ZONES**2).reshape(ZONES, ZONES).repeat(CELLS // ZONES, 0).repeat(CELLS // ZONES, 1)
 )
+
+
+def _waves() -> Floats:
+    """(WAVES, 64): the longest waves of the orthonormal discrete cosine transform."""
+    steps = np.arange(BLOCKS)
+    along = np.cos(np.pi * steps[:, None] * (steps + 0.5) / BLOCKS)
+    along /= np.linalg.norm(along, axis=1, keepdims=True)
+    longest = np.argsort(np.hypot(steps[:, None], 1.01 * steps), axis=None)[:WAVES]
+    return np.kron(along, along)[longest].astype(np.float32)
+
+
+_WAVES = _waves()
 
 
 def summaries_name() -> str:
@@ -51,12 +71,21 @@ def summarise_photos(db: sqlite3.Connection, ids: Ints) -> Segment:
 
 
 def summarise_labels(probabilities: Floats, label_maps: Bytes) -> Segment:
-    """Built-in brushes' "absence", (brushes, 64, photos), and "areas", (brushes, 16, photos)."""
+    """For the built-in brushes. Each array is (brushes, rows, photos).
+
+    "absence" has the waves of how absent a brush is from each block, less a half, and
+    "least_absence" the least of those blocks. "areas" has its cells in each zone.
+    """
     tuning = bundled_tuning()
     planes = probabilities.reshape(len(probabilities), len(LABELS), -1)
-    absence = as_bytes(coarse_absence(tuning, credit_for(tuning.credit, planes)))
+    absence = coarse_absence(tuning, credit_for(tuning.credit, planes)).clip(0, 1)
     areas = MEMBERSHIP @ np.array([zone_areas(grid, len(LABELS)) for grid in label_maps])
-    return {"absence": np.moveaxis(absence, 0, -1), "areas": np.moveaxis(areas, 0, -1)}
+    summaries = {
+        "absence": np.rint(COST_STEPS * (absence - 0.5) @ _WAVES.T).astype(np.int8),
+        "least_absence": as_bytes(absence.min(axis=-1, keepdims=True)),
+        "areas": areas,
+    }
+    return {name: np.moveaxis(array, 0, -1) for name, array in summaries.items()}
 
 
 def zone_areas(grid: Bytes, codes: int) -> NDArray[np.uint16]:
@@ -76,3 +105,15 @@ def weigher(weights: Floats) -> Callable[[NDArray[Any]], Floats]:
     whole = np.rint(weights / unit).astype(np.int16)
     rows, factors, scale = np.flatnonzero(whole), whole[whole != 0], unit / np.float32(COST_STEPS)
     return lambda summary: np.einsum("r,rp->p", factors, summary[rows]) * scale
+
+
+def weigh_waves(weights: Floats, scan: Callable[[Measure], NDArray[Any]]) -> Floats:
+    """The sum of 64 blocks under some weights, from a `scan` of the summary of their waves."""
+    on_waves = _WAVES @ weights
+    unit = np.linalg.norm(on_waves) / _WAVE_WEIGHT or np.float32(1)
+    factors = np.rint(on_waves / unit).astype(np.int16)
+    # A scan's threads wait for each other at every numpy call, so they make only this one.
+    sums: Floats = scan(lambda summary: np.einsum("r,rp->p", factors, summary))
+    sums *= unit / np.float32(COST_STEPS)
+    sums += weights.sum() / 2
+    return sums

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from sketchscape.grids import CELLS, PATCHES, Bytes, Floats, Mask, pool
+from sketchscape.grids import CELLS, PATCHES, Bytes, Floats, pool
 from sketchscape.labelling.base import FEATURES, SCENE_FEATURES, Features
 from sketchscape.sketching.labels import LABELS, OTHER
 
@@ -100,22 +100,18 @@ def pack_probabilities(probabilities: Floats) -> tuple[int, bytes]:
 
 
 @unpacking()
-def unpack_planes(rows: Sequence[tuple[int, bytes]]) -> tuple[Mask, Floats]:
-    """Give (photos, labels) flags of what is present, and (flags set, 256) probabilities."""
-    bits = np.array([present for present, _ in rows], np.int64)
-    present: Mask = (bits[:, None] >> np.arange(len(LABELS))) & 1 == 1
-    roots = np.frombuffer(b"".join([planes for _, planes in rows]), np.uint8)
-    planes = roots.reshape(-1, PATCHES * PATCHES) * np.float32(1 / 255)
-    return present, np.square(planes, out=planes)
-
-
-@unpacking()
 def unpack_probabilities(rows: Sequence[tuple[int, bytes]]) -> Floats:
     """Give (photos, labels, 16, 16)."""
-    present, planes = unpack_planes(rows)
-    probabilities = np.zeros((*present.shape, PATCHES * PATCHES), np.float32)
-    probabilities[present] = planes
-    return probabilities.reshape(*present.shape, PATCHES, PATCHES)
+    bits = np.array([present for present, _ in rows], np.int64)
+    present = (bits[:, None] >> np.arange(len(LABELS))) & 1
+    # The first plane, of zeros, stands for every label that is absent.
+    blobs = [bytes(PATCHES**2), *(planes for _, planes in rows)]
+    planes = unpack_bytes([b"".join(blobs)], present.sum() + 1, PATCHES, PATCHES)[0].astype(
+        np.float32
+    )
+    planes *= np.float32(1 / 255)
+    np.square(planes, out=planes)
+    return planes.take(present.cumsum().reshape(present.shape) * present, axis=0)
 
 
 def pack_features(features: Features) -> bytes:

@@ -1,6 +1,6 @@
 """Comparing a sketch with photos under each likely zoom and shift."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,18 +17,19 @@ ZOOMS = np.exp(np.array([-0.14, 0, 0.14], np.float32))
 _NEGLIGIBLE = 30  # nats; odds any smaller would only make for slow, subnormal floats
 
 
-def _moves() -> Floats:
-    """(zooms, shifts * 16, 16): where on one axis each patch lands, shared between two patches."""
+def _moves(zooms: Floats, shifts: Floats) -> Floats:
+    """(..., 16, 16): where on one axis each patch (the last) lands, shared between two patches."""
     middle = (PATCHES - 1) / 2
     patches = np.arange(PATCHES, dtype=np.float32)
-    landings = ((patches - middle) * ZOOMS[:, None, None] + middle + SHIFTS[:, None]).clip(
-        0, PATCHES - 1
-    )
-    shares: Floats = (1 - np.abs(landings[:, :, None, :] - patches[:, None])).clip(0)
-    return shares.reshape(len(ZOOMS), -1, PATCHES)
+    landings = (patches - middle) * zooms[..., None] + middle + shifts[..., None]
+    gaps = landings.clip(0, PATCHES - 1)[..., None, :] - patches[:, None]
+    shares: Floats = (1 - np.abs(gaps)).clip(0)
+    return shares
 
 
-_MOVES = _moves()
+_MOVES = _moves(ZOOMS[:, None], SHIFTS).reshape(len(ZOOMS), -1, PATCHES)
+_PLACEMENTS = np.stack(np.meshgrid(np.log(ZOOMS), SHIFTS, SHIFTS, indexing="ij"), -1).reshape(-1, 3)
+"""Each one's log of the zoom, its shift down, and its shift across."""
 
 
 def placed(weights: Array, xp: Any = np) -> Array:
@@ -39,11 +40,26 @@ def placed(weights: Array, xp: Any = np) -> Array:
     return xp.moveaxis(moved, (3, 5), (1, 2)).reshape(len(weights), PATCHES**2, -1)
 
 
-def in_any_placement(costs: Array, xp: Any = np) -> Array:
-    """Add up the odds of (photos, placements) costs, and give the cost of each photo's sum."""
+def moved_back(planes: Floats, placements: Floats) -> Floats:
+    """Undo each photo's (photos, 3) placement in its (labels, photos, 256) planes."""
+    down, across = _moves(np.exp(placements[:, 0]), placements[:, 1:].T)
+    squares = planes.reshape(*planes.shape[:-1], PATCHES, PATCHES)
+    return (down.mT @ squares @ across).reshape(planes.shape)
+
+
+class Aligned(NamedTuple):
+    costs: Array
+    """(photos,): how unlikely, in nats, each photo makes the sketch."""
+    placements: Array
+    """(photos, 3): the mean, by their odds, of the log of the zoom and the two shifts."""
+
+
+def in_any_placement(costs: Array, xp: Any = np) -> Aligned:
+    """Add up the odds of (photos, placements) costs."""
     least = xp.amin(costs, -1)
     odds = xp.exp((least[:, None] - costs).clip(min=-_NEGLIGIBLE))
-    return least - xp.log(odds.sum(-1))
+    total = odds.sum(-1)
+    return Aligned(least - xp.log(total), odds @ xp.asarray(_PLACEMENTS) / total[:, None])
 
 
 class Alignment:
@@ -56,10 +72,16 @@ class Alignment:
         self._on_credit = placed(emphasis.on_credit, xp)
         [self._on_edges] = placed(emphasis.on_edges[None], xp)
 
-    def cost(self, evidence: Evidence) -> Array:
-        """How unlikely, in nats, each photo makes the sketch."""
-        tuning, xp = self._tuning, self._xp
-        absences = neg_log_prob(evidence.credit, tuning.floor, xp)
-        by_label = absences @ self._on_absence + evidence.credit @ self._on_credit
-        costs = tuning.placement_cost + by_label.sum(0) + evidence.edges @ self._on_edges
-        return self._extents.cost(evidence) + in_any_placement(costs, xp)
+    def align(self, evidence: Evidence) -> Aligned:
+        costs = self._by_placement(evidence.credit) + evidence.edges @ self._on_edges
+        in_any, placements = in_any_placement(costs, self._xp)
+        return Aligned(self._extents.cost(evidence) + in_any, placements)
+
+    def cost_of_labels(self, credit: Array) -> Array:
+        """The greater part of `align`'s costs, from (labels, photos, 256) credit alone."""
+        return in_any_placement(self._by_placement(credit), self._xp).costs
+
+    def _by_placement(self, credit: Array) -> Array:
+        absences = neg_log_prob(credit, self._tuning.floor, self._xp)
+        by_label = absences @ self._on_absence + credit @ self._on_credit
+        return self._tuning.placement_cost + by_label.sum(0)

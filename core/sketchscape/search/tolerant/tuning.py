@@ -16,6 +16,7 @@ Array: TypeAlias = Any
 """A float32 array of numpy's, or of the module that is passed as `xp`."""
 
 TUNING_FILE = Path(__file__).with_name("tuning.npz")
+SHAPE_TUNING_FILE = Path(__file__).with_name("shape_tuning.npz")
 WORD_TUNING_FILE = Path(__file__).with_name("word_tuning.npz")
 
 
@@ -44,6 +45,20 @@ class Tuning:
 
 
 @dataclass(frozen=True)
+class ShapeTuning:
+    """The weights of the network in shapes.py."""
+
+    first: Array
+    """(cues, hidden)."""
+    own: Array
+    shared: Array
+    outer: Array
+    """(blocks, hidden, hidden): a block reads a label's own values and the mean of all labels'."""
+    last: Array
+    """(hidden,)."""
+
+
+@dataclass(frozen=True)
 class WordTuning:
     """For words, whose maps are coarser than the labels' and much less sure."""
 
@@ -61,6 +76,11 @@ class WordTuning:
 @cache
 def bundled_tuning() -> Tuning:
     return Tuning(**_load(TUNING_FILE))
+
+
+@cache
+def bundled_shape_tuning() -> ShapeTuning:
+    return ShapeTuning(**_load(SHAPE_TUNING_FILE))
 
 
 @cache

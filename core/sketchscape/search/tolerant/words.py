@@ -85,7 +85,7 @@ class WordAlignment:
         by_word = absence @ self._on_absence + credit @ self._on_credit
         costs = tuning.placement_cost + by_word.sum(0) + evidence.salience @ self._on_salience
         verdicts = network(self._cues(evidence, absence, credit), tuning.verdict_layers)[..., 0]
-        return in_any_placement(costs, xp) + self._trust @ verdicts
+        return in_any_placement(costs, xp).costs + self._trust @ verdicts
 
     def _cues(self, evidence: WordEvidence, absence: Array, credit: Array) -> Array:
         """(brushes, photos, cues), each about 1 in size."""
