@@ -15,7 +15,7 @@ from numpy.typing import DTypeLike, NDArray
 from sketchscape.grids import PATCHES, UNPAINTED, Bytes, Floats, Ints, one_hot, pool
 from sketchscape.search.summaries import Measure, summaries_name, summarise_labels, summarise_photos
 from sketchscape.sketching.labels import LABELS
-from sketchscape.storage import packing, photos
+from sketchscape.storage import photos
 from sketchscape.storage.database import Database
 from sketchscape.storage.derived import Builder
 from sketchscape.storage.probability_files import ProbabilityFiles
@@ -96,13 +96,9 @@ class Catalogue:
         """Part of each photo's fingerprint, which orders equal scores alike in every library."""
         return self.gather(self._segments, lambda segment: segment["tie_break"], dtype=np.int64)
 
-    def packed_probabilities(self, ids: Ints) -> list[tuple[int, bytes]]:
-        return self._probability_files.load(ids)
-
-    def probabilities(self, ids: Ints, packed: Sequence[tuple[int, bytes]] = ()) -> Floats:
-        """(photos, built-in labels, 256). Pass the packed ones if they have been read already."""
-        with self.database.reading():  # which reports any damage
-            probabilities = packing.unpack_probabilities(packed or self.packed_probabilities(ids))
+    def probabilities(self, ids: Ints) -> Floats:
+        """(photos, built-in labels, 256)."""
+        probabilities = self._probability_files.load(ids)
         for index, painted in self._corrections_among(ids):
             probabilities[index] *= pool(painted == UNPAINTED, PATCHES)
             probabilities[index] += pool(one_hot(painted, len(LABELS)), PATCHES)

@@ -1,6 +1,6 @@
 """Layers: where each photo shows one brush. They are all that a matcher knows of brushes."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property, partial
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
@@ -51,13 +51,10 @@ class Batch:
             maps = stored.load_colour_maps(db, self.ids)
         return maps.reshape(*maps.shape[:2], BLOCKS**2) * np.float32(1 / 255)
 
-    @cached_property
-    def packed_probabilities(self) -> list[tuple[int, bytes]]:
-        return self.catalogue.packed_probabilities(self.ids)
-
-    def part(self, rows: slice) -> "Batch":
-        """Some of the photos. All are read at once, which waits less for a disk."""
-        return _Part(self, rows)
+    def split(self, size: int) -> Iterator["Batch"]:
+        """Smaller batches, which share one buffer of probabilities that is read in one go."""
+        for start in range(0, len(self.ids), size):
+            yield _Part(self, slice(start, start + size))
 
     def maps(self, layer: "Layer") -> Floats:
         """Ask for a layer's maps here, so that remembered finds can amend them."""
@@ -71,7 +68,7 @@ class _Part(Batch):
 
     @cached_property
     def probabilities(self) -> Floats:
-        return self.catalogue.probabilities(self.ids, self._whole.packed_probabilities[self._rows])
+        return self._whole.probabilities[self._rows]
 
 
 class Layer(Protocol):

@@ -8,6 +8,8 @@ import numpy as np
 from sketchscape.grids import Floats, Ints, Mask
 from sketchscape.search.catalogue import Catalogue
 
+_SAMPLED_ONE_IN = 32
+
 
 class Ranking(NamedTuple):
     """Photo ids with their scores, the best first."""
@@ -30,11 +32,10 @@ class Candidates:
 
     def best(self, scores: Floats | Ints, count: int) -> Ints:
         """The ids of the highest of `scores`, which is indexed by id, in order."""
-        contenders = self.allowed
-        if np.count_nonzero(contenders) > count:
-            bar = np.partition(scores[contenders], -count)[-count]
-            contenders = contenders & (scores >= bar)
-        ids = np.flatnonzero(contenders)
+        # So many of a sample reach a bar that no photo below it can be among the best of all.
+        sample = scores[::_SAMPLED_ONE_IN][self.allowed[::_SAMPLED_ONE_IN]]
+        ids = np.flatnonzero(self.allowed & (scores >= _bar(sample, count)))
+        ids = ids[scores[ids] >= _bar(scores[ids], count)]
         return ids[self._order(ids, scores[ids])[:count]]
 
     def ranked(self, ids: Ints, scores: Floats, count: int) -> Ranking:
@@ -46,3 +47,8 @@ class Candidates:
 
     def _order(self, ids: Ints, scores: Floats | Ints) -> Ints:
         return np.lexsort((self.catalogue.tie_breaks[ids], -scores))
+
+
+def _bar(scores: Floats | Ints, count: int) -> float:
+    """The least of the `count` highest scores, or no bar at all if there are not so many."""
+    return np.partition(scores, -count)[-count].item() if len(scores) > count else -np.inf

@@ -10,7 +10,7 @@ from typing import Protocol, runtime_checkable
 
 import numpy as np
 
-from sketchscape.grids import Floats, Ints
+from sketchscape.grids import Floats, Ints, batches
 from sketchscape.search.catalogue import Catalogue
 from sketchscape.search.layers import Batch
 from sketchscape.search.ranking import Candidates
@@ -19,13 +19,12 @@ SHORTLIST = 512
 _SHORTLIST_ONE_IN = 1400
 """In a vast library the shortlist grows, so that it takes about as long as the first pass."""
 FINALISTS = 128
+_LOADED = 768
+"""The most photos read at a time. Fewer would cost more waits for the disk."""
 _BATCH = 128
 """Photos scored at a time, so that their arrays stay in the processor's cache."""
 _HALFWAY, _STEEPNESS = 0.25, 14
 """The share of the way from the best cost to the worst that scores 0.5, and the slope there."""
-
-# Freeing one large block stops glibc from handing each batch's memory back to the system.
-np.empty(30 << 20, np.uint8)
 
 
 class Term(Protocol):
@@ -110,6 +109,5 @@ class Scorer:
         return reduce(np.add, (costs(photos) for costs in ways))
 
     def _in_batches(self, costs: Callable[[Batch], Floats], ids: Ints) -> Floats:
-        photos = Batch(self._catalogue, ids)
-        parts = (photos.part(slice(start, start + _BATCH)) for start in range(0, len(ids), _BATCH))
-        return np.concatenate([costs(part) for part in parts])
+        loads = (Batch(self._catalogue, some) for some in batches(ids, _LOADED))
+        return np.concatenate([costs(part) for load in loads for part in load.split(_BATCH)])

@@ -15,6 +15,7 @@ from sketchscape.sketching.labels import LABELS, OTHER
 
 _NEGLIGIBLE = 0.01
 _LEVELS = 15
+_UNPACKED_AT_ONCE = 64  # Photos whose planes fit in the processor's cache.
 _SCENE_STEP = np.float32(1 / 16)
 _PACKED_FEATURES = np.dtype(
     [
@@ -102,6 +103,14 @@ def pack_probabilities(probabilities: Floats) -> tuple[int, bytes]:
 @unpacking()
 def unpack_probabilities(rows: Sequence[tuple[int, bytes]]) -> Floats:
     """Give (photos, labels, 16, 16)."""
+    probabilities = np.empty((len(rows), len(LABELS), PATCHES, PATCHES), np.float32)
+    for start in range(0, len(rows), _UNPACKED_AT_ONCE):
+        some = slice(start, start + _UNPACKED_AT_ONCE)
+        _unpack_planes(rows[some], probabilities[some])
+    return probabilities
+
+
+def _unpack_planes(rows: Sequence[tuple[int, bytes]], out: Floats) -> None:
     bits = np.array([present for present, _ in rows], np.int64)
     present = (bits[:, None] >> np.arange(len(LABELS))) & 1
     # The first plane, of zeros, stands for every label that is absent.
@@ -111,7 +120,7 @@ def unpack_probabilities(rows: Sequence[tuple[int, bytes]]) -> Floats:
     )
     planes *= np.float32(1 / 255)
     np.square(planes, out=planes)
-    return planes.take(present.cumsum().reshape(present.shape) * present, axis=0)
+    planes.take(present.cumsum().reshape(present.shape) * present, axis=0, out=out, mode="clip")
 
 
 def pack_features(features: Features) -> bytes:

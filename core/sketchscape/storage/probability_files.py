@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 import xxhash
 
-from sketchscape.grids import Ints, batches
+from sketchscape.grids import Floats, Ints, batches
 from sketchscape.storage import packing, photos
 from sketchscape.storage.database import Database
 from sketchscape.storage.derived import BLOCK, FOLDER, SPAN, load_checksums
@@ -52,8 +52,8 @@ class ProbabilityFiles:
                     by_block[file.span * SPAN // BLOCK + block] = file
         self._files, self._by_block = files, by_block
 
-    def load(self, ids: Ints) -> list[tuple[int, bytes]]:
-        """Give what `photos.load_packed_probabilities` does."""
+    def load(self, ids: Ints) -> Floats:
+        """Give (photos, labels, 16, 16), as `photos.load_probabilities` does."""
         by_block = self._by_block
         places = [
             (by_block[photo // BLOCK] if photo // BLOCK < len(by_block) else None, photo % SPAN)
@@ -66,7 +66,8 @@ class ProbabilityFiles:
             lacking = ids[[file is None for file, _ in places]]
             others = iter(photos.load_packed_probabilities(db, lacking))
             with self._lock:
-                return [file.read(index) if file else next(others) for file, index in places]
+                rows = [file.read(index) if file else next(others) for file, index in places]
+            return packing.unpack_probabilities(rows)
 
     def save(self) -> None:
         """Write a file for each span that has changed, and delete the outdated ones."""

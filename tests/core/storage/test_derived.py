@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from sketchscape import Library, parse_layout
-from sketchscape.storage import derived, embeddings, folders, packing, photos
+from sketchscape.storage import derived, embeddings, folders, photos
 from sketchscape.storage.derived import DerivedArrays
 from sketchscape.storage.probability_files import ProbabilityFiles
 from sketchscape.storage.segments import MappedSegment, write_segment
@@ -211,8 +211,8 @@ def test_probability_files_give_what_the_database_has(database, add, record):
     def check():
         files.refresh()
         with database.reading() as db:
-            assert files.load(ids) == photos.load_packed_probabilities(db, ids)
-        return packing.unpack_probabilities(files.load(ids))
+            assert np.array_equal(files.load(ids), photos.load_probabilities(db, ids))
+        return files.load(ids)
 
     before = check()
     files.save()
@@ -227,7 +227,7 @@ def test_probability_files_give_what_the_database_has(database, add, record):
     assert len(list(database.folder.glob("derived/*/*"))) == 2
     with database.writing() as db:  # Only the files have them now.
         db.execute("DELETE FROM probabilities")
-    assert np.array_equal(packing.unpack_probabilities(files.load(ids)), expected)
+    assert np.array_equal(files.load(ids), expected)
 
 
 def test_a_large_library_may_open_more_files_than_macos_allows_at_first(database, add):

@@ -44,7 +44,8 @@ def moved_back(planes: Floats, placements: Floats) -> Floats:
     """Undo each photo's (photos, 3) placement in its (labels, photos, 256) planes."""
     down, across = _moves(np.exp(placements[:, 0]), placements[:, 1:].T)
     squares = planes.reshape(*planes.shape[:-1], PATCHES, PATCHES)
-    return (down.mT @ squares @ across).reshape(planes.shape)
+    moved: Floats = down.mT @ squares @ across
+    return moved.reshape(planes.shape)
 
 
 class Aligned(NamedTuple):
