@@ -154,7 +154,7 @@ def ranks(tuning: ShapeTuning, galleries: list[Gallery]) -> Iterator[tuple[str, 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m training.matcher.shapes", description=__doc__)
     parser.add_argument("data", type=Path, help="holds masked/ and unlabelled/")
-    parser.add_argument("--work", type=Path, required=True, help="keeps the rounds, in 4 GB")
+    parser.add_argument("--work", type=Path, required=True, help="keeps the rounds, in 3 GB")
     parser.add_argument("--rounds", type=int, default=ROUNDS, help="default: %(default)s")
     parser.add_argument("--steps", type=int, default=STEPS, help="default: %(default)s")
     parser.add_argument("--out", type=Path, default=SHAPE_TUNING_FILE, help="default: bundled")
