@@ -32,8 +32,8 @@ The words model finds things better than the labeller does, and scenery worse.
 """
 _USUAL_MISFIT = 0.22
 """Words' maps are so unsure that the right photo is about this far from perfect towards wrong."""
-_MOST_ROWS = 160
-"""The first pass reads only this many blocks of the words' maps: those that it weighs most."""
+_MOST_ROWS = 128
+"""The first pass reads only this many blocks of words and salience: those that it weighs most."""
 
 
 class Painted(NamedTuple):
@@ -118,12 +118,10 @@ class WordsTerm:
         self.best = perfect + _USUAL_MISFIT * (self.worst - perfect)
 
     def rough_costs(self) -> Floats:
-        on_words, on_salience = (
-            self._alignment.on_coarse_absence,
-            self._alignment.on_coarse_salience,
-        )
-        costs = _weighed(self._layers, _heaviest(on_words))
-        return costs + rough_salience_costs(self._catalogue, on_salience)
+        alignment = self._alignment
+        weights = _heaviest(np.vstack([alignment.on_coarse_absence, alignment.on_coarse_salience]))
+        costs = rough_salience_costs(self._catalogue, weights[-1])
+        return costs + _weighed(self._layers, weights[:-1])
 
     def costs(self, photos: Batch) -> Floats:
         words = [*self._words.values()]
