@@ -15,8 +15,11 @@ from sketchscape.labelling.words.merging import TokenMerger
 
 TOKEN_TABLE = "text_model.embeddings.token_embedding.weight"
 _TABLE_ROWS_AT_ONCE = 4096
-_TOKENS_KEPT = {5: 156, 7: 102, 8: 78}
-"""How many of the 196 tokens go on from a layer of the vision tower. Early merging costs most."""
+_MERGES = {1: (0.131, 89), 4: (0.156, 76), 7: (0.166, 48)}
+"""By layer of the vision tower, the reach of merging and the fewest tokens that it leaves.
+
+In an everyday photo, about 178, 152 and 96 of the 196 tokens go on from these layers.
+"""
 
 
 class Checkpoint:
@@ -68,8 +71,8 @@ def _vision_tower(graph: Graph, checkpoint: Checkpoint) -> None:
     merger = TokenMerger(graph)
     for index, layer in enumerate(checkpoint.layers("vision_model")):
         x, keys = graph.attention(x, layer, merger.log_sizes)
-        if index in _TOKENS_KEPT:
-            x = merger.merge(x, keys, _TOKENS_KEPT[index])
+        if index in _MERGES:
+            x = merger.merge(x, keys, *_MERGES[index])
         x = graph.mlp(x, layer)
     x = graph.norm(x, *graph.parameters("vision_model.post_layernorm"))
     graph.output("tokens", merger.unmerge(x))

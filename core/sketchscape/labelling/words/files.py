@@ -27,7 +27,7 @@ VISION_FILES = ("vision.onnx", "vision.weights", "head.onnx", "head.weights")
 TEXT_FILES = ("text.onnx", "text.weights", TOKENIZER)
 ALL_FILES = (*VISION_FILES, *TEXT_FILES, TOKEN_TABLE)
 
-_CONVERSION = 1
+_CONVERSION = 2
 """Raise this when the checkpoint, its conversion or the towers' inputs change."""
 
 # A phrase reads a few rows of a large table, so each row has a checksum of its own.

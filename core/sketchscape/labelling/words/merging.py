@@ -5,9 +5,9 @@ import numpy as np
 from sketchscape.labelling.words.encoding import TOKEN_SIDE
 from sketchscape.labelling.words.graph import Graph
 
-_PLACE_WEIGHT = 0.7
+_PLACE_WEIGHT = 0.4
 """How far apart the photo's opposite sides count, beside keys of unit length."""
-_DENSITY_SHARPNESS = 10.0
+_DENSITY_SHARPNESS = 25.0
 
 
 class TokenMerger:
@@ -20,11 +20,11 @@ class TokenMerger:
         self.log_sizes: str | None = None
         """(tokens,), once any have been merged."""
 
-    def merge(self, x: str, keys: str, count: int) -> str:
-        """Reduce (tokens, 768) to (count, 768).
+    def merge(self, x: str, keys: str, reach: float, fewest: int) -> str:
+        """Reduce (tokens, 768) to fewer tokens: many fewer in a plain photo than in a busy one.
 
-        This is density-peak clustering: the tokens that are kept are those furthest from any token
-        in a denser spot, and each of the others joins the nearest of them.
+        This is density-peak clustering. A token is kept if none in a denser spot is within `reach`,
+        or if it is among the `fewest` furthest from one. Each other joins the nearest that is kept.
         """
         op = self._op
         sizes = self._sizes()
@@ -36,9 +36,12 @@ class TokenMerger:
         costs = op("Div", distances, op("Add", inverse, op("Transpose", inverse)))
         is_denser = op("Less", density, op("Transpose", density))
         to_denser = op("Where", is_denser, costs, np.inf)
-        kept = op("TopK", op("ReduceMin", to_denser, axes=[1], keepdims=0), np.array([count]))
+        gaps = op("ReduceMin", to_denser, axes=[1], keepdims=0)
+        beyond = op("ReduceSum", op("CastLike", op("Greater", gaps, reach), np.array(0)))
+        kept = op("TopK", gaps, op("Max", beyond, np.array(fewest)))
         nearest = op("ArgMin", op("Gather", costs, kept), keepdims=0)
-        clusters = op("CastLike", op("Equal", nearest, np.arange(count)[:, None]), x)
+        is_member = op("Equal", op("Gather", kept, nearest), op("Unsqueeze", kept, np.array([1])))
+        clusters = op("CastLike", is_member, x)
 
         self._members = op("MatMul", clusters, self._members)
         merged_sizes = self._sizes()
