@@ -130,14 +130,15 @@ def measure(folder: Path, sketch_count: int) -> dict[str, float]:
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
             2**20 if sys.platform == "darwin" else 2**10
         )
-        found, lost = shortlist_loss(library, snapshot, queries)
         baseline = plain_scan_ms(catalogue, photos, [sketch for _, sketch in queries])
-    p50, p95 = np.percentile(times, [50, 95])
-    print(
-        f"{photos:,} photos, {len(times)} strokes: median {p50:.1f} ms, p95 {baseline / p95:.1f}x"
-        f" the baseline's speed; {found} of"
-        f" {len(queries)} goals in the top {TOP}"
-    )
+        p50, p95 = np.percentile(times, [50, 95])
+        print(
+            f"{photos:,} photos, {len(times)} strokes: median {p50:.1f} ms, p95 {p95:.1f} ms,"
+            f" {baseline / p95:.1f}x the baseline's speed",
+            flush=True,  # The loss can take minutes.
+        )
+        found, lost = shortlist_loss(library, snapshot, queries)
+    print(f"{found} of {len(queries)} goals in the top {TOP}")
     return {
         "p95_ms": p95,
         "baseline_ms": baseline,

@@ -98,7 +98,8 @@ class LabelsTerm:
         return costs
 
     def quick_costs(self, photos: Batch) -> Floats:
-        costs: Floats = self._alignment.cost_of_labels(self._credit(photos))
+        seen = self._credit(photos), self._model.edges(photos.probabilities)
+        costs: Floats = self._alignment.align_patches(*seen).costs
         return costs
 
     def _credit(self, photos: Batch) -> Floats:

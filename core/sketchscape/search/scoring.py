@@ -16,7 +16,7 @@ from sketchscape.search.layers import Batch
 from sketchscape.search.ranking import Candidates
 
 SHORTLIST = 512
-_SHORTLIST_ONE_IN = 1400
+_SHORTLIST_ONE_IN = 1250
 """In a vast library the shortlist grows, so that it takes about as long as the first pass."""
 FINALISTS = 128
 _LOADED = 768

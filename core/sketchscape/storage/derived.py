@@ -12,6 +12,7 @@ import sys
 import time
 from collections.abc import Callable, Container
 from contextlib import suppress
+from glob import glob
 from itertools import chain
 from pathlib import Path
 from typing import TypeAlias
@@ -135,9 +136,9 @@ class _Span:
     def _files(self) -> dict[int, Path]:
         """By generation. The files of format 1, which have none in their names, come first."""
         files = {}
-        for path in self._folder.glob(f"{self._number}.*npy"):
+        for name in glob(f"{self._number}.*npy", root_dir=self._folder):
             with suppress(ValueError):
-                files[int(path.stem.partition(".")[2] or 0)] = path
+                files[int(Path(name).stem.partition(".")[2] or 0)] = self._folder / name
         return files
 
     def _load_latest(self) -> None:

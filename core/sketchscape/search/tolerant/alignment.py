@@ -74,15 +74,14 @@ class Alignment:
         [self._on_edges] = placed(emphasis.on_edges[None], xp)
 
     def align(self, evidence: Evidence) -> Aligned:
-        costs = self._by_placement(evidence.credit) + evidence.edges @ self._on_edges
-        in_any, placements = in_any_placement(costs, self._xp)
-        return Aligned(self._extents.cost(evidence) + in_any, placements)
+        costs, placements = self.align_patches(evidence.credit, evidence.edges)
+        return Aligned(self._extents.cost(evidence) + costs, placements)
 
-    def cost_of_labels(self, credit: Array) -> Array:
-        """The greater part of `align`'s costs, from (labels, photos, 256) credit alone."""
-        return in_any_placement(self._by_placement(credit), self._xp).costs
-
-    def _by_placement(self, credit: Array) -> Array:
-        absences = neg_log_prob(credit, self._tuning.floor, self._xp)
+    def align_patches(self, credit: Array, edges: Array) -> Aligned:
+        """The same without the extents, from two parts of the evidence."""
+        tuning, xp = self._tuning, self._xp
+        absences = neg_log_prob(credit, tuning.floor, xp)
         by_label = absences @ self._on_absence + credit @ self._on_credit
-        return self._tuning.placement_cost + by_label.sum(0)
+        return in_any_placement(
+            tuning.placement_cost + by_label.sum(0) + edges @ self._on_edges, xp
+        )
