@@ -4,16 +4,18 @@ A rough first pass over all photos picks a shortlist, whose costs are then worke
 that is slow, a second pass first narrows the shortlist to a few finalists.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import Protocol, runtime_checkable
 
 import numpy as np
 
-from sketchscape.grids import Floats, Ints, batches
+from sketchscape.grids import Floats, Ints
 from sketchscape.search.catalogue import Catalogue
 from sketchscape.search.layers import Batch
 from sketchscape.search.ranking import Candidates
+from sketchscape.threads import map_in_threads
 
 SHORTLIST = 512
 _SHORTLIST_ONE_IN = 1250
@@ -109,5 +111,9 @@ class Scorer:
         return reduce(np.add, (costs(photos) for costs in ways))
 
     def _in_batches(self, costs: Callable[[Batch], Floats], ids: Ints) -> Floats:
-        loads = (Batch(self._catalogue, some) for some in batches(ids, _LOADED))
-        return np.concatenate([costs(part) for load in loads for part in load.split(_BATCH)])
+        def costs_of(some: Ints) -> Floats:
+            parts = Batch(self._catalogue, some).split(_BATCH)
+            return np.concatenate([costs(part) for part in parts])
+
+        loads = np.array_split(ids, math.ceil(len(ids) / _LOADED))
+        return np.concatenate(map_in_threads(costs_of, loads))
