@@ -89,7 +89,7 @@ class Outcome(NamedTuple):
 
 
 class Trial:
-    """The two passes of a search, in torch."""
+    """A search's first pass and its full costs, less the shapes, in torch."""
 
     def __init__(self, tuning: Tuning, galleries: list[Gallery]) -> None:
         self.probabilities = [torch.tensor(gallery.probabilities) for gallery in galleries]

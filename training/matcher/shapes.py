@@ -20,7 +20,12 @@ from sketchscape.pictures import Picture, open_picture
 from sketchscape.search.tolerant.emphasis import Emphasis
 from sketchscape.search.tolerant.evidence import Evidence
 from sketchscape.search.tolerant.shapes import Shapes, corrections
-from sketchscape.search.tolerant.tuning import SHAPE_TUNING_FILE, ShapeTuning, bundled_tuning
+from sketchscape.search.tolerant.tuning import (
+    SHAPE_TUNING_FILE,
+    ShapeTuning,
+    bundled_tuning,
+    tuning_id,
+)
 from sketchscape.sketching.simulate import STYLES
 from training.matcher import practice
 from training.matcher.descent import descend, print_recall, random_rivals, save, surprise
@@ -34,7 +39,7 @@ SKETCHES_A_ROUND = 16_000
 STEPS = 30_000
 BATCH = 24
 HIDDEN = 64
-BLOCKS = 2
+RESIDUAL_LAYERS = 2
 PRACTICE_STYLES = [*STYLES, *3 * ["memory", "strokes"], *5 * ["boxes"]]
 STRATA = torch.tensor([*range(9), 10, 13, 17, 24, 34, 51, 81, 128])
 """Bounds on places by full cost, among the best of the first pass."""
@@ -54,7 +59,9 @@ class Corrector(nn.Module):
         def layer(*shape: int) -> Tensor:
             return 0.6 * torch.randn(shape) / shape[-2] ** 0.5
 
-        blocks = {name: layer(BLOCKS, HIDDEN, HIDDEN) for name in ("own", "shared", "outer")}
+        blocks = {
+            name: layer(RESIDUAL_LAYERS, HIDDEN, HIDDEN) for name in ("own", "shared", "outer")
+        }
         ends = {"first": layer(cues, HIDDEN), "last": 0.003 * torch.randn(HIDDEN)}
         self.values = nn.ParameterDict(blocks | ends)
         self.sharpness = nn.Parameter(torch.tensor(1.0))
@@ -163,7 +170,8 @@ def main() -> None:
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     options.work.mkdir(parents=True, exist_ok=True)
-    paths = [options.work / f"shapes-{number}.pt" for number in range(options.rounds)]
+    # A round holds the costs of one tuning, so another tuning must not resume from it.
+    paths = [options.work / f"shapes-{tuning_id()}-{number}.pt" for number in range(options.rounds)]
     if not all(path.exists() for path in paths):
         masked = find_photos(options.data, ["masked"])
         photos = [photo for photo in masked if not practice.is_held_out(photo)]

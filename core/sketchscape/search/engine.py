@@ -80,7 +80,7 @@ def _rank_tolerantly(
 ) -> tuple[Ranking, set[int]]:
     """Also say which photos a remembered find has raised."""
     scorer = scorer_of(snapshot, query)
-    ids = scorer.shortlist(candidates, top)
+    ids = scorer.finalists(candidates, top)
     if not len(ids):
         return Ranking(ids, np.zeros(0, np.float32)), set()
     costs, raised = scorer.costs(ids), set[int]()

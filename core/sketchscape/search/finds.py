@@ -130,7 +130,7 @@ def revisit(
 ) -> tuple[Ints, Floats, set[int]]:
     """Lower the costs of photos that were found by sketches like this one.
 
-    Gives the shortlist with those photos, its costs, and the photos that a find has raised.
+    Gives the finalists with those photos, their costs, and the photos that a find has raised.
     """
     drawn = finds.outline_of(query.sketch)
     likeness = finds.likeness(drawn) * candidates.allows(finds.photos)

@@ -132,7 +132,7 @@ class LabelLayer:
         self.labels: Floats = label_weights(bundled_tuning(), label, painted)
 
     def rough_costs(self, weights: Floats) -> Floats:
-        return weigh_waves(weights, partial(self._catalogue.scan, "absence", self.brush.code))
+        return weigh_waves(weights, partial(self._catalogue.scan, "waves", self.brush.code))
 
     def rough_presence(self) -> Floats:
         least = self._catalogue.scan("least_absence", self.brush.code, lambda rows: rows[0])

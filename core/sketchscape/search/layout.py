@@ -15,7 +15,7 @@ from sketchscape.search.tolerant.alignment import Alignment
 from sketchscape.search.tolerant.colours import Colouring
 from sketchscape.search.tolerant.emphasis import colour_emphasis, emphasis, shares_of
 from sketchscape.search.tolerant.evidence import THINGS, Evidence, EvidenceModel, edges
-from sketchscape.search.tolerant.shapes import Shapes, corrections
+from sketchscape.search.tolerant.shapes import USUAL_CORRECTION, Shapes, corrections
 from sketchscape.search.tolerant.tuning import (
     bundled_shape_tuning,
     bundled_tuning,
@@ -74,6 +74,7 @@ class LabelsTerm:
     def __init__(self, shares: Floats, painted: Sequence[Painted]) -> None:
         tuning = bundled_tuning()
         self._layers = [one.label or one.layer for one in painted]
+        self.brush_count = len(painted)
         trust = np.array([one.trust[0] for one in painted], np.float32)
         self._emphasis = emphasis(tuning, shares, trust)
         labels = np.array([layer.labels for layer in self._layers])
@@ -84,7 +85,8 @@ class LabelsTerm:
         is_match = np.array([[1], [0]], np.float32)
         credit = shares[:, None] * is_match
         extremes = Evidence(credit, edges(credit.swapaxes(0, 1)), omissions=1 - is_match)
-        self.best, self.worst = self._alignment.align(extremes).costs.tolist()
+        costs = self._alignment.align(extremes).costs + USUAL_CORRECTION * trust.mean()
+        self.best, self.worst = costs.tolist()
 
     def rough_costs(self) -> Floats:
         return _weighed(self._layers, self._emphasis.on_coarse_absence)

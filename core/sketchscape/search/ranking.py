@@ -32,7 +32,7 @@ class Candidates:
 
     def best(self, scores: Floats | Ints, count: int) -> Ints:
         """The ids of the highest of `scores`, which is indexed by id, in order."""
-        # So many of a sample reach a bar that no photo below it can be among the best of all.
+        # A sample's count-th highest score is at most the library's, so it rules most photos out.
         sample = scores[::_SAMPLED_ONE_IN][self.allowed[::_SAMPLED_ONE_IN]]
         ids = np.flatnonzero(self.allowed & (scores >= _bar(sample, count)))
         ids = ids[scores[ids] >= _bar(scores[ids], count)]

@@ -21,6 +21,7 @@ SHORTLIST = 512
 _SHORTLIST_ONE_IN = 1250
 """In a vast library the shortlist grows, so that it takes about as long as the first pass."""
 FINALISTS = 128
+"""The fewest that the second pass leaves. It leaves more of a query with few slow brushes."""
 _LOADED = 768
 """The most photos read at a time. Fewer would cost more waits for the disk."""
 _BATCH = 128
@@ -48,6 +49,9 @@ class Term(Protocol):
 class SlowTerm(Term, Protocol):
     """A term whose costs take too long to work out for a whole shortlist."""
 
+    brush_count: int
+    """How many brushes it looks for. Its time grows with them."""
+
     def quick_costs(self, photos: Batch) -> Floats:
         """The second pass's costs, which order photos much as the full ones do."""
         ...
@@ -73,18 +77,18 @@ class Scorer:
         self._catalogue = catalogue
         self._terms = terms
 
-    def shortlist(self, candidates: Candidates, top: int) -> Ints:
+    def finalists(self, candidates: Candidates, top: int) -> Ints:
         """The photos that are worth scoring in full."""
         length = max(SHORTLIST, 2 * top, self._catalogue.size // _SHORTLIST_ONE_IN)
         if np.count_nonzero(candidates.allowed) <= length:
-            ids = np.flatnonzero(candidates.allowed)
-        else:
-            ids = candidates.best(-self.rough_costs(), length)
-        finalists = max(FINALISTS, 2 * top)
-        if len(ids) <= finalists or not any(isinstance(term, SlowTerm) for term in self._terms):
-            return ids
-        quick = self._in_batches(self._quick_costs, ids)
-        return candidates.ranked(ids, self.scores(quick), finalists).ids
+            return np.flatnonzero(candidates.allowed)
+        shortlist = candidates.best(-self.rough_costs(), length)
+        slow = sum(term.brush_count for term in self._terms if isinstance(term, SlowTerm))
+        count = max(FINALISTS, 2 * top, SHORTLIST // slow) if slow else length
+        if 2 * count > length:  # A second pass would take as long as it saves.
+            return shortlist
+        quick = self._in_batches(self._quick_costs, shortlist)
+        return candidates.ranked(shortlist, self.scores(quick), count).ids
 
     def rough_costs(self) -> Floats:
         return reduce(np.add, (term.rough_costs() for term in self._terms))

@@ -23,7 +23,7 @@ from sketchscape.storage.derived import Segment
 Measure: TypeAlias = Callable[[NDArray[Any]], NDArray[Any]]
 """From the (rows, photos) part of a summary to a value for each photo."""
 
-_LAYOUT = 4
+_LAYOUT = 5
 """Raise it with any change to how a summary is made."""
 
 ZONES = 4
@@ -35,7 +35,7 @@ WAVES = 24
 _TOTAL_WEIGHT = 1000
 """What a brush's weights are scaled to: with rounding, the most that cannot overflow 16 bits."""
 _WAVE_WEIGHT = 256
-"""The same for the length of weights on waves, since the stored waves' is at most 4 COST_STEPS."""
+"""The same for the norm of weights on waves. A photo's waves have a norm of 124 at most."""
 
 _ZONE_OF_CELL = (
     np.arange(ZONES**2).reshape(ZONES, ZONES).repeat(CELLS // ZONES, 0).repeat(CELLS // ZONES, 1)
@@ -47,6 +47,7 @@ def _waves() -> Floats:
     steps = np.arange(BLOCKS)
     along = np.cos(np.pi * steps[:, None] * (steps + 0.5) / BLOCKS)
     along /= np.linalg.norm(along, axis=1, keepdims=True)
+    # Of two waves of one length, 1.01 puts first the one that changes from top to bottom.
     longest = np.argsort(np.hypot(steps[:, None], 1.01 * steps), axis=None)[:WAVES]
     return np.kron(along, along)[longest].astype(np.float32)
 
@@ -73,7 +74,7 @@ def summarise_photos(db: sqlite3.Connection, ids: Ints) -> Segment:
 def summarise_labels(probabilities: Floats, label_maps: Bytes) -> Segment:
     """For the built-in brushes. Each array is (brushes, rows, photos).
 
-    "absence" has the waves of how absent a brush is from each block, less a half, and
+    "waves" has the waves of how absent a brush is from each block, less a half, and
     "least_absence" the least of those blocks. "areas" has its cells in each zone.
     """
     tuning = bundled_tuning()
@@ -81,7 +82,7 @@ def summarise_labels(probabilities: Floats, label_maps: Bytes) -> Segment:
     absence = coarse_absence(tuning, credit_for(tuning.credit, planes)).clip(0, 1)
     areas = MEMBERSHIP @ np.array([zone_areas(grid, len(LABELS)) for grid in label_maps])
     summaries = {
-        "absence": np.rint(COST_STEPS * (absence - 0.5) @ _WAVES.T).astype(np.int8),
+        "waves": np.rint(COST_STEPS * (absence - 0.5) @ _WAVES.T).astype(np.int8),
         "least_absence": as_bytes(absence.min(axis=-1, keepdims=True)),
         "areas": areas,
     }

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sketchscape import Sketch, parse_sketch
+from sketchscape import Sketch, parse_layout, parse_sketch
 from sketchscape.grids import PATCHES
 from sketchscape.search import layout, scoring
 from sketchscape.search.tolerant.alignment import moved_back
@@ -86,5 +86,25 @@ def test_shapes_find_more_sample_photos_from_strokes(samples, strokes, monkeypat
 def test_the_second_pass_seldom_drops_the_best_photo(samples, strokes, monkeypatch):
     sketches = [sketch for sketch, _ in strokes[:60]]
     in_full = winners(samples, sketches)
+    monkeypatch.setattr(scoring, "SHORTLIST", 64)
     monkeypatch.setattr(scoring, "FINALISTS", 16)
     assert np.mean(winners(samples, sketches) == in_full) > 0.95
+
+
+@pytest.mark.parametrize("text", ["sky / . / .", ". / . / grass", ". / mountain / ."])
+def test_one_label_has_its_whole_shortlist_scored_in_full(samples, text, monkeypatch):
+    monkeypatch.setattr(scoring, "SHORTLIST", len(samples) - 1)
+    monkeypatch.setattr(scoring, "FINALISTS", 1)
+    sketch = parse_layout(text)
+    assert samples.search(sketch, 3) == samples.search(sketch, 1000)[:3]
+
+
+@pytest.mark.parametrize("thing", ["person", "animal", "building", "trees", "mountain"])
+def test_shapes_leave_the_scores_of_one_small_thing_much_as_they_were(samples, thing, monkeypatch):
+    def best_score():
+        return samples.search(parse_layout(f". . . / . {thing} . / . . ."), 1)[0].score
+
+    with_shapes = best_score()
+    monkeypatch.setattr(layout, "corrections", lambda _, cues: 0 * cues[..., 0])
+    monkeypatch.setattr(layout, "USUAL_CORRECTION", 0)
+    assert with_shapes > best_score() - 0.15

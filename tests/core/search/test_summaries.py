@@ -31,7 +31,7 @@ def test_waves_give_the_blocks_sum_under_smooth_weights_of_any_size(level, tilt,
     by_row = round(level, 2) + round(tilt, 2) * np.cos(np.pi * (np.arange(BLOCKS) + 0.5) / BLOCKS)
     weights = scale * by_row.repeat(BLOCKS).astype(np.float32)
     label_maps = np.zeros((len(probabilities), CELLS, CELLS), np.uint8)
-    waves = summarise_labels(probabilities, label_maps)["absence"][WATER]
+    waves = summarise_labels(probabilities, label_maps)["waves"][WATER]
     planes = probabilities.reshape(len(probabilities), len(LABELS), -1)
     expected = coarse_absence(tuning, credit_for(tuning.credit, planes))[:, WATER] @ weights
     sums = weigh_waves(weights, lambda measure: measure(waves).astype(np.float32))

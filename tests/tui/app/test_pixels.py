@@ -91,7 +91,7 @@ async def test_a_key_is_echoed_when_pictures_change_in_the_same_frame(use, monke
         await user.settle()
         before_update = layer.before_update
         monkeypatch.setattr(
-            layer, "before_update", lambda spans: (sent.extend(spans), before_update(spans))
+            layer, "before_update", lambda spans: (sent.extend(spans or ()), before_update(spans))
         )
         screen.canvas.pick_brush("w")
         screen.redraw()

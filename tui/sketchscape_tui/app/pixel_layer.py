@@ -204,7 +204,7 @@ class PixelLayer:
                 self._take_down(other, repaint=True)
 
     def _repaint(self, region: Region) -> None:
-        """Refreshing part of the screen itself would drop its widgets' waiting updates."""
+        """Refresh the widgets in a region. Refreshing the screen would drop their own updates."""
         screen = self._app.screen
         for widget, (place, _) in screen._compositor.visible_widgets.items():
             if widget is not screen and place.overlaps(region):

@@ -17,6 +17,8 @@ from sketchscape.search.tolerant.tuning import Array, ShapeTuning
 
 MOST_CORRECTION = 4.0
 """In nats for each label, so that no odd shape can outweigh what is plainly there or missing."""
+USUAL_CORRECTION = 3.0
+"""In nats for a whole sketch: about what a photo gets unless its shapes are like the drawn ones."""
 
 _STEPS = np.diff(np.eye(PATCHES, dtype=np.float32))
 """(16, 15): from a row of patches to the change between each and the next."""
