@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from io import BytesIO
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, TiffTags
 from PIL.PngImagePlugin import PngStream
 
 from sketchscape.pictures.isolation import quieten
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 PHOTOSHOP_MAGIC = b"8BPS"
 _RAW_TIFF_MAGIC = (b"IIRO", b"IIRS", b"MMOR", b"IIU\0")  # Olympus and Panasonic
+_XMP_TAG, _IPTC_TAG = ExifTags.Base.XMLPacket, ExifTags.Base.IPTCNAA
 _IPTC_RESOURCE, _EXIF_RESOURCE, _XMP_RESOURCE = 1028, 1058, 1060  # In Photoshop's numbering.
 # A box of type `uuid` is known by the 16 bytes that follow.
 _CANON_BOX = bytes.fromhex("85c0b687820f11e08111f4ce462b6a48")
@@ -56,12 +57,13 @@ class Blocks:
             elif source:
                 _load_tiff(exif, source)
             # Programs give these two any type, and Pillow would keep only the first "number".
-            raw = exif._info._tagdata if exif._info else {}
-            self.xmp = self.xmp or raw.get(ExifTags.Base.XMLPacket)
-            self.iptc = self.iptc or raw.get(ExifTags.Base.IPTCNAA)
+            if exif._info:
+                exif._info.tagtype |= dict.fromkeys((_XMP_TAG, _IPTC_TAG), TiffTags.UNDEFINED)
             for tag in list(exif):
                 with ignoring_damage():
                     self.exif[tag] = exif[tag]
+            self.xmp = self.xmp or self.exif.get(_XMP_TAG)
+            self.iptc = self.iptc or self.exif.get(_IPTC_TAG)
             self.exif |= exif.get_ifd(ExifTags.IFD.Exif)
             self.gps |= exif.get_ifd(ExifTags.IFD.GPSInfo)
 

@@ -32,10 +32,13 @@ def load_or_salvage(file: BinaryIO, image: ImageFile.ImageFile, size: int) -> Im
     if is_jpeg:
         # Of a progressive JPEG nothing shows until its end, so it is given one.
         file.seek(0)
-        image = open_image(BytesIO(file.read().rstrip(b"\0") + _END_OF_JPEG))
-        image.draft(None, (size, size))
-        with suppress(OSError):
-            image.load()
+        file = BytesIO(file.read().rstrip(b"\0") + _END_OF_JPEG)
+    image = open_image(file)
+    image.draft(None, (size, size))
+    # On an error Pillow discards the rows that it has decoded, unless their room was made first.
+    ImageFile.ImageFile.load_prepare(image)
+    with suppress(OSError, SyntaxError, ValueError):
+        image.load()
     image.tile = []  # Pillow now takes what it has as loaded.
     small = shrink(image, size)
     # The missing rows are of one colour, and come last. A BMP runs from the bottom up.
