@@ -47,7 +47,7 @@ def stems(matches):
         *((scene, stem) for stem, scene in SCENES.items()),
         ("s\nf\nf\nf", "bridge"),  # families
         ("ssss\nsrrs\nwwww\nwwww", "beam"),  # rock for a mountain
-        ("s\ns\na\na", "dam-1"),  # the horizon too high
+        ("s\n" * 5 + "a\n" * 3, "dam-1"),  # the horizon too high
         ("........\n" * 6 + "...n....\n........", "igloo"),  # one dab
         ("ssss\nsvvs\npppp\npppp", "horse"),  # one region plain wrong
     ],
