@@ -3,6 +3,7 @@
 import io
 
 import numpy as np
+import PIL
 import xxhash
 from PIL.Image import Image, Resampling
 
@@ -36,6 +37,7 @@ def describe(
         thumbnail=jpeg.getvalue(),
         features=None if labelling.features is None else packing.pack_features(labelling.features),
         pixel_hash=xxhash.xxh3_128_digest(picture.image.tobytes()),
+        decoder=PIL.__version__,
     )
 
 

@@ -241,7 +241,7 @@ class _Run:
             may_be_upgraded = None in folders.known_folders(db).values()
         if may_be_upgraded:
             with self._database.writing(revise=False) as db:
-                pictures.hash_upgraded(db)
+                pictures.sign_upgraded(db)
 
     def _read(self, changes: Changes) -> bool:
         """Read and store the new and changed files, and say whether any was damaged."""

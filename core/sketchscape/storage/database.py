@@ -13,7 +13,7 @@ from pathlib import Path
 from sketchscape.errors import LibraryError
 from sketchscape.storage import integrity, migrations, rows
 from sketchscape.storage.migrations import APPLICATION_ID, FORMAT_VERSION
-from sketchscape.storage.pictures import forget_unused, thumbnail_hash
+from sketchscape.storage.pictures import forget_unused, signature
 from sketchscape.storage.text_index import search_terms
 
 BUSY_SECONDS = 30
@@ -307,7 +307,7 @@ def _open(target: Path | str, timeout: float = BUSY_SECONDS) -> sqlite3.Connecti
     db = sqlite3.connect(
         target, timeout=timeout, isolation_level=None, check_same_thread=False, uri=is_uri
     )
-    for function in (search_terms, thumbnail_hash):
+    for function in (search_terms, signature):
         db.create_function(function.__name__, -1, function, deterministic=True)
     db.execute("PRAGMA trusted_schema = ON")
     return db

@@ -11,7 +11,7 @@ _FILE_TIME, _LAST_EDIT, _FOLDER_NAME = GUESSED = "file time", "last edit", "fold
 
 _MOST_ALIKE = 16
 """Versions of one picture that are looked at, so that thousands cost no more than a few."""
-_THUMBNAIL = "(SELECT jpeg FROM thumbnails WHERE photo = {})"
+_PICTURE = "(SELECT picture_key FROM photos WHERE id = {})"
 
 
 class FileDetails(NamedTuple):
@@ -71,7 +71,7 @@ def _date_before_tagging(
                 OR :source != '{_LAST_EDIT}' AND dated_photo != photo
                 -- Format 1 knew no dated folders.
                 AND (:source = '{_FILE_TIME}' OR file_time NOT NULL)
-                AND {_THUMBNAIL.format("files.dated_photo")} = {_THUMBNAIL.format("files.photo")}
+                AND {_PICTURE.format("files.dated_photo")} = {_PICTURE.format("files.photo")}
             )
             UNION ALL
             -- What a new file was before it was tagged and moved.

@@ -32,6 +32,8 @@ class PhotoRecord:
     features: bytes | None
     pixel_hash: bytes
     """Of the decoded picture, by which it is known again when its tags change."""
+    decoder: str = ""
+    """Pixel hashes can be compared only if this is the same."""
 
 
 def find_photo(db: sqlite3.Connection, fingerprint: bytes) -> tuple[int, str] | None:
@@ -53,13 +55,11 @@ def add_photo(db: sqlite3.Connection, record: PhotoRecord) -> int:
     A photo that is labelled again keeps its id, its files and its embeddings.
     """
     values = {name: getattr(record, name) for name in record.__slots__}
-    hashes = (
-        pictures.thumbnail_hash(record.width, record.height, record.miniature, record.thumbnail),
-        record.pixel_hash,
-    )
+    signature = pictures.signature(record.width, record.height, record.miniature)
+    decoding = pictures.Decoding(signature, record.decoder, record.pixel_hash)
     if known := find_photo(db, record.fingerprint):
         values["id"] = known[0]
-        pictures.put_hashes(db, picture_key(db, record.fingerprint), *hashes)
+        pictures.put_decoding(db, picture_key(db, record.fingerprint), decoding)
         db.execute(
             "UPDATE photos SET (token, model, width, height) = (random(), :model, :width, :height)"
             " WHERE id = :id",
@@ -68,7 +68,7 @@ def add_photo(db: sqlite3.Connection, record: PhotoRecord) -> int:
         db.execute("DELETE FROM features WHERE photo = :id", values)
         db.execute("DELETE FROM improved_labels WHERE photo = :id", values)
     else:
-        values["picture_key"] = pictures.assign_key(db, record.fingerprint, *hashes)
+        values["picture_key"] = pictures.assign_key(db, record.fingerprint, decoding)
         values["id"] = db.execute(
             "INSERT INTO photos (fingerprint, picture_key, model, width, height)"
             " VALUES (:fingerprint, :picture_key, :model, :width, :height)",

@@ -1,55 +1,79 @@
 """Knowing a picture again after its file was rated or tagged, which changes its fingerprint.
 
 Photos that show the same pixels share a picture key, and what the user made is stored under it.
+Versions of Pillow round differently, so one that another version decoded is known by a signature.
 """
 
 import sqlite3
+import struct
+from typing import NamedTuple
 
-import xxhash
+import numpy as np
+
+_HEAD = struct.Struct(">III")
+"""A signature starts with the width, the height and the miniature's sum, and so sorts by them."""
+_MOST_ROUNDED = 32
+"""How many of a miniature's 192 values another decoder may change by 1."""
 
 
-def thumbnail_hash(*values: object) -> bytes:
-    """Hash a photo's width, height, miniature and thumbnail."""
-    digest = xxhash.xxh3_128()
-    for value in values:
-        digest.update(value if isinstance(value, bytes) else f"{value},".encode())
-    return digest.digest()
+class Decoding(NamedTuple):
+    """How a picture decodes today."""
+
+    signature: bytes
+    decoder: str
+    pixel_hash: bytes
 
 
-def assign_key(
-    db: sqlite3.Connection, fingerprint: bytes, thumbnail: bytes, pixels: bytes
-) -> bytes:
-    """Give a new photo its picture key, from its thumbnail hash and its pixel hash."""
+def signature(width: int, height: int, miniature: bytes) -> bytes:
+    """Ends with each value's lowest bit, which tells pictures apart and shows nothing of them."""
+    odd = np.packbits(np.frombuffer(miniature, np.uint8) & 1)
+    return _HEAD.pack(width, height, sum(miniature)) + odd.tobytes()
+
+
+def assign_key(db: sqlite3.Connection, fingerprint: bytes, decoding: Decoding) -> bytes:
+    """Give a new photo its picture key."""
     # A file that comes back finds what was stored for it, even if it decodes differently now.
-    if not db.execute("SELECT 1 FROM keys_in_use WHERE key = ?", [fingerprint]).fetchone():
-        known = db.execute(
-            "SELECT key FROM pictures"
-            " WHERE thumbnail_hash = ? AND (pixel_hash IS NULL OR pixel_hash = ?)"
-            " ORDER BY pixel_hash IS NULL,"
-            " NOT EXISTS (SELECT * FROM keys_in_use AS used WHERE used.key = pictures.key),"
-            " rowid DESC",
-            (thumbnail, pixels),
-        ).fetchone()
-        if known:
-            return bytes(known[0])
-    put_hashes(db, fingerprint, thumbnail, pixels)
+    is_in_use = db.execute("SELECT 1 FROM keys_in_use WHERE key = ?", [fingerprint]).fetchone()
+    if not is_in_use and (known := _known_key(db, decoding)):
+        return known
+    put_decoding(db, fingerprint, decoding)
     return fingerprint
 
 
-def put_hashes(db: sqlite3.Connection, key: bytes, thumbnail: bytes, pixels: bytes) -> None:
-    """Note how a picture decodes today."""
-    db.execute("REPLACE INTO pictures VALUES (?, ?, ?)", (key, thumbnail, pixels))
+def _known_key(db: sqlite3.Connection, decoding: Decoding) -> bytes | None:
+    """The key of a picture with these pixels, or else of the nearest from another decoder."""
+    width, height, total = _HEAD.unpack_from(decoding.signature)
+    least, beyond = max(0, total - _MOST_ROUNDED), total + _MOST_ROUNDED + 1
+    candidates = db.execute(
+        "SELECT key, signature FROM pictures"
+        " WHERE signature BETWEEN ?1 AND ?2 AND (decoder IS NOT ?3 OR pixel_hash = ?4)"
+        " ORDER BY pixel_hash IS NOT ?4,"
+        " NOT EXISTS (SELECT * FROM keys_in_use AS used WHERE used.key = pictures.key),"
+        " rowid DESC",
+        (*(_HEAD.pack(width, height, end) for end in (least, beyond)), *decoding[1:]),
+    )
+    own = int.from_bytes(decoding.signature[_HEAD.size :])
+    changes = {
+        bytes(key): (own ^ int.from_bytes(other[_HEAD.size :])).bit_count()
+        for key, other in candidates
+    }
+    near = (key for key, count in changes.items() if count <= _MOST_ROUNDED)
+    return min(near, key=changes.__getitem__, default=None)
 
 
-def hash_upgraded(db: sqlite3.Connection) -> None:
-    """Note the thumbnail hashes of the photos from format 1, which the upgrade had no time for."""
+def put_decoding(db: sqlite3.Connection, key: bytes, decoding: Decoding) -> None:
+    db.execute("REPLACE INTO pictures VALUES (?, ?, ?, ?)", (key, *decoding))
+
+
+def sign_upgraded(db: sqlite3.Connection) -> None:
+    """Note the signatures of the photos from format 1, which the upgrade had no time for."""
     db.execute(
         "INSERT INTO keys_in_use SELECT picture_key FROM photos EXCEPT SELECT key FROM pictures"
     )
 
 
 def forget_unused(db: sqlite3.Connection) -> None:
-    """Delete the hashes of pictures that have left the library, unless the user made something."""
+    """Forget the pictures that have left the library, unless the user made something."""
     db.execute(
         "DELETE FROM pictures WHERE key IN"
         " (SELECT key FROM pictures EXCEPT SELECT picture_key FROM photos"

@@ -2,12 +2,15 @@
 
 import os
 import shutil
+import sqlite3
+from contextlib import closing
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from sketchscape import Library, parse_layout
+from sketchscape.storage.pictures import signature
 
 SKETCH = parse_layout("sand / snow")
 STROKE = np.tri(64, dtype=bool)
@@ -97,6 +100,24 @@ def test_nothing_goes_to_a_picture_that_differs_too_little_for_a_thumbnail(libra
     library.index(jobs=1)
     assert library.thumbnail(library.photo(path)) == thumbnail
     assert annotations(library, path) == [False] * 4
+
+
+@pytest.mark.parametrize(("rounded", "follows"), [(0, True), (25, True), (60, False)])
+def test_all_follows_a_photo_that_another_pillow_decoded(library, root, retag, rounded, follows):
+    annotate(library, root / "one/horse.jpg")
+    photo = library.photo(root / "one/horse.jpg")
+    with closing(sqlite3.connect(library.folder / "library.db")) as db, db:
+        [[miniature]] = db.execute("SELECT miniature FROM maps WHERE photo = ?", [photo.id])
+        then = bytes(value ^ (index < rounded) for index, value in enumerate(miniature))
+        db.execute(
+            "UPDATE pictures SET (signature, decoder, pixel_hash) = (?, '12.0.0', x'00')"
+            " WHERE key = ?",
+            (signature(photo.width, photo.height, then), photo.fingerprint),
+        )
+    retag(root / "one/horse.jpg", root / "two/moved.jpg")
+    library.index(jobs=1)
+    assert annotations(library, root / "two/moved.jpg") == [follows] * 4
+    assert (library.photo(root / "two/moved.jpg").taken.year == 2001) == follows
 
 
 def test_a_photo_from_format_1_is_followed_too(format_1, samples_folder, tmp_path, retag):

@@ -4,10 +4,11 @@
 -- finds, corrections and lessons hold as their `fingerprint`. Rows outlive their photos.
 CREATE TABLE pictures (
     key BLOB PRIMARY KEY,
-    thumbnail_hash BLOB NOT NULL,  -- of the size, the miniature and the thumbnail
-    pixel_hash BLOB                -- of the decoded pixels; NULL for a photo from format 1
+    signature BLOB NOT NULL,  -- of the size and the miniature
+    decoder TEXT,             -- Pillow's version; NULL for a photo from format 1, as is the next
+    pixel_hash BLOB           -- of the decoded pixels
 );
-CREATE INDEX pictures_by_thumbnail ON pictures (thumbnail_hash);
+CREATE INDEX pictures_by_signature ON pictures (signature);
 
 CREATE TABLE basket (
     position INTEGER PRIMARY KEY,
@@ -22,14 +23,14 @@ UNION ALL SELECT fingerprint FROM corrections
 UNION ALL SELECT fingerprint FROM lessons
 UNION ALL SELECT picture_key FROM basket;
 
--- Hashing all the thumbnails of format 1 would make the upgrade slow. So such a photo gets its
+-- Reading all the miniatures of format 1 would make the upgrade slow. So such a photo gets its
 -- row in `pictures` from the next refresh, or before that if its key comes into use.
 CREATE TRIGGER key_used INSTEAD OF INSERT ON keys_in_use
 WHEN NOT EXISTS (SELECT * FROM pictures WHERE key = new.key)
 BEGIN
-    INSERT INTO pictures (key, thumbnail_hash)
-    SELECT picture_key, thumbnail_hash(width, height, miniature, jpeg)
-    FROM photos JOIN maps ON maps.photo = id JOIN thumbnails ON thumbnails.photo = id
+    INSERT INTO pictures (key, signature)
+    SELECT picture_key, signature(width, height, miniature)
+    FROM photos JOIN maps ON maps.photo = id
     WHERE picture_key = new.key LIMIT 1;
 END;
 CREATE TRIGGER find_added AFTER INSERT ON finds BEGIN
@@ -44,16 +45,16 @@ END;
 CREATE TRIGGER mark_added AFTER INSERT ON basket BEGIN
     INSERT INTO keys_in_use VALUES (new.picture_key);
 END;
-INSERT INTO pictures (key, thumbnail_hash)
-SELECT picture_key, thumbnail_hash(width, height, miniature, jpeg)
-FROM photos JOIN maps ON maps.photo = id JOIN thumbnails ON thumbnails.photo = id
+INSERT INTO pictures (key, signature)
+SELECT picture_key, signature(width, height, miniature)
+FROM photos JOIN maps ON maps.photo = id
 WHERE picture_key IN keys_in_use ORDER BY id;
 
 -- Two copies from format 1 may show one picture under two keys. Retagged, each keeps its own.
 CREATE TRIGGER file_retagged AFTER UPDATE OF photo ON files WHEN old.photo != new.photo BEGIN
     UPDATE photos SET picture_key = (SELECT picture_key FROM photos WHERE id = old.photo)
     WHERE id = new.photo AND picture_key != fingerprint AND EXISTS (
-        SELECT * FROM pictures AS given JOIN pictures AS own USING (thumbnail_hash)
+        SELECT * FROM pictures AS given JOIN pictures AS own USING (signature)
         WHERE given.key = photos.picture_key AND own.pixel_hash IS NULL
             AND own.key = (SELECT picture_key FROM photos WHERE id = old.photo)
     );
