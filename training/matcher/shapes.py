@@ -39,7 +39,7 @@ SKETCHES_A_ROUND = 16_000
 STEPS = 30_000
 BATCH = 24
 HIDDEN = 64
-RESIDUAL_LAYERS = 2
+DEPTH = 2
 PRACTICE_STYLES = [*STYLES, *3 * ["memory", "strokes"], *5 * ["boxes"]]
 STRATA = torch.tensor([*range(9), 10, 13, 17, 24, 34, 51, 81, 128])
 """Bounds on places by full cost, among the best of the first pass."""
@@ -59,9 +59,7 @@ class Corrector(nn.Module):
         def layer(*shape: int) -> Tensor:
             return 0.6 * torch.randn(shape) / shape[-2] ** 0.5
 
-        blocks = {
-            name: layer(RESIDUAL_LAYERS, HIDDEN, HIDDEN) for name in ("own", "shared", "outer")
-        }
+        blocks = {name: layer(DEPTH, HIDDEN, HIDDEN) for name in ("own", "shared", "outer")}
         ends = {"first": layer(cues, HIDDEN), "last": 0.003 * torch.randn(HIDDEN)}
         self.values = nn.ParameterDict(blocks | ends)
         self.sharpness = nn.Parameter(torch.tensor(1.0))

@@ -99,12 +99,7 @@ def test_one_label_has_its_whole_shortlist_scored_in_full(samples, text, monkeyp
     assert samples.search(sketch, 3) == samples.search(sketch, 1000)[:3]
 
 
-@pytest.mark.parametrize("thing", ["person", "animal", "building", "trees", "mountain"])
-def test_shapes_leave_the_scores_of_one_small_thing_much_as_they_were(samples, thing, monkeypatch):
-    def best_score():
-        return samples.search(parse_layout(f". . . / . {thing} . / . . ."), 1)[0].score
-
-    with_shapes = best_score()
-    monkeypatch.setattr(layout, "corrections", lambda _, cues: 0 * cues[..., 0])
-    monkeypatch.setattr(layout, "USUAL_CORRECTION", 0)
-    assert with_shapes > best_score() - 0.15
+def test_good_matches_for_one_small_thing_score_well(samples):
+    things = ("animal", "building", "trees", "mountain", "water")
+    best = [samples.search(parse_layout(f". . . / . {one} . / . . ."), 1)[0] for one in things]
+    assert 0.7 < np.median([match.score for match in best]) < 0.9

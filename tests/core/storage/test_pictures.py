@@ -114,10 +114,10 @@ def test_all_follows_a_photo_that_another_pillow_decoded(library, root, retag, r
             " WHERE key = ?",
             (signature(photo.width, photo.height, then), photo.fingerprint),
         )
-    retag(root / "one/horse.jpg", root / "two/moved.jpg")
+    retag(root / "one/horse.jpg", root / "two/horse.jpg")
     library.index(jobs=1)
-    assert annotations(library, root / "two/moved.jpg") == [follows] * 4
-    assert (library.photo(root / "two/moved.jpg").taken.year == 2001) == follows
+    assert annotations(library, root / "two/horse.jpg") == [follows] * 4
+    assert (library.photo(root / "two/horse.jpg").taken.year == 2001) == follows
 
 
 def test_a_photo_from_format_1_is_followed_too(format_1, samples_folder, tmp_path, retag):
