@@ -13,7 +13,7 @@ from pathlib import Path
 from sketchscape.errors import LibraryError
 from sketchscape.storage import integrity, migrations, rows
 from sketchscape.storage.migrations import APPLICATION_ID, FORMAT_VERSION
-from sketchscape.storage.pictures import forget_unused, signature
+from sketchscape.storage.pictures import forget_unused, signature, signature_distance
 from sketchscape.storage.text_index import search_terms
 
 BUSY_SECONDS = 30
@@ -302,12 +302,12 @@ def _close(idle: list[sqlite3.Connection], copy: _UpgradedCopy) -> None:
 
 
 def _open(target: Path | str, timeout: float = BUSY_SECONDS) -> sqlite3.Connection:
-    """Connect to a path or a URI, with the functions that the schema calls."""
+    """Connect to a path or a URI, with the functions that the schema and the queries call."""
     is_uri = isinstance(target, str)
     db = sqlite3.connect(
         target, timeout=timeout, isolation_level=None, check_same_thread=False, uri=is_uri
     )
-    for function in (search_terms, signature):
+    for function in (search_terms, signature, signature_distance):
         db.create_function(function.__name__, -1, function, deterministic=True)
     db.execute("PRAGMA trusted_schema = ON")
     return db

@@ -30,6 +30,11 @@ def signature(width: int, height: int, miniature: bytes) -> bytes:
     return _HEAD.pack(width, height, sum(miniature)) + odd.tobytes()
 
 
+def signature_distance(one: bytes, other: bytes) -> int:
+    """In how many of their lowest bits two miniatures differ."""
+    return (int.from_bytes(one[_HEAD.size :]) ^ int.from_bytes(other[_HEAD.size :])).bit_count()
+
+
 def assign_key(db: sqlite3.Connection, fingerprint: bytes, decoding: Decoding) -> bytes:
     """Give a new photo its picture key."""
     # A file that comes back finds what was stored for it, even if it decodes differently now.
@@ -43,22 +48,29 @@ def assign_key(db: sqlite3.Connection, fingerprint: bytes, decoding: Decoding) -
 def _known_key(db: sqlite3.Connection, decoding: Decoding) -> bytes | None:
     """The key of a picture with these pixels, or else of the nearest from another decoder."""
     width, height, total = _HEAD.unpack_from(decoding.signature)
-    least, beyond = max(0, total - _MOST_ROUNDED), total + _MOST_ROUNDED + 1
-    candidates = db.execute(
-        "SELECT key, signature FROM pictures"
-        " WHERE signature BETWEEN ?1 AND ?2 AND (decoder IS NOT ?3 OR pixel_hash = ?4)"
-        " ORDER BY pixel_hash IS NOT ?4,"
-        " NOT EXISTS (SELECT * FROM keys_in_use AS used WHERE used.key = pictures.key),"
-        " rowid DESC",
-        (*(_HEAD.pack(width, height, end) for end in (least, beyond)), *decoding[1:]),
-    )
-    own = int.from_bytes(decoding.signature[_HEAD.size :])
-    changes = {
-        bytes(key): (own ^ int.from_bytes(other[_HEAD.size :])).bit_count()
-        for key, other in candidates
-    }
-    near = (key for key, count in changes.items() if count <= _MOST_ROUNDED)
-    return min(near, key=changes.__getitem__, default=None)
+    least = _HEAD.pack(width, height, max(0, total - _MOST_ROUNDED))
+    beyond = _HEAD.pack(width, height, total + _MOST_ROUNDED + 1)
+    known = db.execute(
+        f"""
+        -- Stepping from each decoder to the next reads only one row of each.
+        WITH RECURSIVE decoders (name) AS (
+            SELECT min(decoder) FROM pictures
+            UNION ALL SELECT (SELECT min(decoder) FROM pictures WHERE decoder > name)
+            FROM decoders WHERE name NOT NULL
+        )
+        SELECT key FROM (
+            SELECT key, rowid AS number, -1 AS distance FROM pictures
+            WHERE decoder = :decoder AND signature = :signature AND pixel_hash = :pixel_hash
+            UNION ALL
+            SELECT key, rowid, signature_distance(signature, :signature) AS distance FROM pictures
+            WHERE decoder IN (SELECT name FROM decoders WHERE name != :decoder)
+                AND signature BETWEEN :least AND :beyond AND distance <= {_MOST_ROUNDED}
+        ) AS near
+        ORDER BY distance, NOT EXISTS (SELECT * FROM keys_in_use WHERE key = near.key), number DESC
+        """,
+        decoding._asdict() | {"least": least, "beyond": beyond},
+    ).fetchone()
+    return bytes(known[0]) if known else None
 
 
 def put_decoding(db: sqlite3.Connection, key: bytes, decoding: Decoding) -> None:

@@ -5,10 +5,10 @@
 CREATE TABLE pictures (
     key BLOB PRIMARY KEY,
     signature BLOB NOT NULL,  -- of the size and the miniature
-    decoder TEXT,             -- Pillow's version; NULL for a photo from format 1, as is the next
-    pixel_hash BLOB           -- of the decoded pixels
+    decoder TEXT NOT NULL DEFAULT 'format 1',  -- or else Pillow's version
+    pixel_hash BLOB  -- of the decoded pixels; NULL for a photo from format 1
 );
-CREATE INDEX pictures_by_signature ON pictures (signature);
+CREATE INDEX pictures_by_signature ON pictures (decoder, signature);
 
 CREATE TABLE basket (
     position INTEGER PRIMARY KEY,
