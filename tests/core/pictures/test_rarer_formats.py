@@ -141,8 +141,9 @@ def test_jpeg_2000_of_any_size(tmp_path, scene, difference, size, suffix, levels
 )
 def test_jpeg_xl(tmp_path, scene, difference, mode, dtype, bits, container):
     image = scene.reduce(4).convert(mode)
-    # This encoder declares samples of more than 8 bits to be linear.
-    levels = image if bits == 8 else (np.asarray(image) / 255) ** 2.2 * 255
+    # The encoder declares floats to be linear. Its releases before 2027 do so for 16 bits too.
+    is_linear = bits > (8 if imagecodecs.__version__ < "2027" else 16)
+    levels = (np.asarray(image) / 255) ** 2.2 * 255 if is_linear else image
     samples = deep(levels, dtype, 1 if bits == 32 else 2**bits - 1).squeeze()
     (path := tmp_path / "a.jxl").write_bytes(
         imagecodecs.jpegxl_encode(samples, effort=1, bitspersample=bits, usecontainer=container)
