@@ -81,11 +81,13 @@ class LabelsTerm:
         self._model = EvidenceModel(tuning, labels, shares)
         self._alignment = Alignment(tuning, self._emphasis)
         self._shapes = Shapes(self._emphasis)
+        # The shapes network knows only built-in labels' maps, and ranks by others a little worse.
+        self._shape_trust = trust * labels.any(axis=1)
         # Two imagined photos: one that is just as painted, and one with nothing that is.
         is_match = np.array([[1], [0]], np.float32)
         credit = shares[:, None] * is_match
         extremes = Evidence(credit, edges(credit.swapaxes(0, 1)), omissions=1 - is_match)
-        costs = self._alignment.align(extremes).costs + USUAL_CORRECTION * trust.mean()
+        costs = self._alignment.align(extremes).costs + USUAL_CORRECTION * self._shape_trust.mean()
         self.best, self.worst = costs.tolist()
 
     def rough_costs(self) -> Floats:
@@ -96,7 +98,7 @@ class LabelsTerm:
         aligned = self._alignment.align(evidence)
         cues = self._shapes.cues(evidence, aligned.placements)
         by_label = corrections(bundled_shape_tuning(), cues)
-        costs: Floats = aligned.costs + self._emphasis.trust @ by_label
+        costs: Floats = aligned.costs + self._shape_trust @ by_label
         return costs
 
     def quick_costs(self, photos: Batch) -> Floats:

@@ -83,6 +83,14 @@ def test_shapes_find_more_sample_photos_from_strokes(samples, strokes, monkeypat
     assert found > np.mean(winners(samples, sketches) == goals) + 0.02
 
 
+def test_shapes_do_not_count_for_a_lifted_patch(samples, monkeypatch):
+    top = np.indices((64, 64))[0] < 32
+    sketch = Sketch.of([(samples.patch(samples.newest(1)[0].photo, top), top)])
+    found = samples.search(sketch)
+    monkeypatch.setattr(layout, "corrections", lambda _, cues: 0 * cues[..., 0])
+    assert samples.search(sketch) == found
+
+
 def test_the_second_pass_seldom_drops_the_best_photo(samples, strokes, monkeypatch):
     sketches = [sketch for sketch, _ in strokes[:60]]
     in_full = winners(samples, sketches)

@@ -2,7 +2,7 @@
 
 Weights on patches cannot tell that a skyline has the same peaks as the one that was drawn, or that
 a stroke slopes as its region does. Cues that can are measured here, and a small network turns them
-into a correction to the cost. It sees no label's name, so it serves taught labels too.
+into a correction to the cost. It is not told any label's name.
 """
 
 from typing import Any
