@@ -10,6 +10,7 @@ from sketchscape.indexing.tasks import PackedEmbeddings
 from sketchscape.storage import embeddings, folders, photos, skipped
 from sketchscape.storage.details import put_details
 from sketchscape.storage.folders import StoredFile
+from sketchscape.storage.pictures import Origin
 
 
 class Writer:
@@ -46,7 +47,7 @@ class Writer:
         known = photos.find_photo(db, found.fingerprint)
         labelled_by = folders.models_by_fingerprint(db, found.fingerprint).get(found.fingerprint)
         if found.record and found.record.model != labelled_by:  # Or else a copy came first.
-            photo = photos.add_photo(db, found.record)
+            photo = photos.add_photo(db, found.record, Origin(file.key[1], read.state.inode))
             if found.embeddings:
                 store_embeddings(db, photo, found.embeddings)
             self._report.labelled += 1

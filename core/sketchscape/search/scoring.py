@@ -21,7 +21,7 @@ SHORTLIST = 512
 _SHORTLIST_ONE_IN = 1250
 """In a vast library the shortlist grows, so that it takes about as long as the first pass."""
 FINALISTS = 128
-"""The fewest that the second pass leaves. It leaves more of a query with few slow brushes."""
+"""The fewest that the second pass leaves. A query with few slow brushes gets more."""
 _LOADED = 768
 """The most photos read at a time. Fewer would cost more waits for the disk."""
 _BATCH = 128

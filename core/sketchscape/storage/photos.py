@@ -49,7 +49,9 @@ def picture_key(db: sqlite3.Connection, fingerprint: bytes) -> bytes:
     return rows.value(db, query, bytes, {"own": fingerprint})
 
 
-def add_photo(db: sqlite3.Connection, record: PhotoRecord) -> int:
+def add_photo(
+    db: sqlite3.Connection, record: PhotoRecord, origin: pictures.Origin | None = None
+) -> int:
     """Store a photo and give its id. The same transaction must give a new one a file.
 
     A photo that is labelled again keeps its id, its files and its embeddings.
@@ -68,7 +70,9 @@ def add_photo(db: sqlite3.Connection, record: PhotoRecord) -> int:
         db.execute("DELETE FROM features WHERE photo = :id", values)
         db.execute("DELETE FROM improved_labels WHERE photo = :id", values)
     else:
-        values["picture_key"] = pictures.assign_key(db, record.fingerprint, decoding)
+        values["picture_key"] = pictures.assign_key(
+            db, record.fingerprint, decoding, record.thumbnail, origin
+        )
         values["id"] = db.execute(
             "INSERT INTO photos (fingerprint, picture_key, model, width, height)"
             " VALUES (:fingerprint, :picture_key, :model, :width, :height)",

@@ -1,7 +1,7 @@
 """Knowing a picture again after its file was rated or tagged, which changes its fingerprint.
 
 Photos that show the same pixels share a picture key, and what the user made is stored under it.
-Versions of Pillow round differently, so one that another version decoded is known by a signature.
+Versions of Pillow round differently, so for one that another version decoded, less exact signs do.
 """
 
 import sqlite3
@@ -24,8 +24,15 @@ class Decoding(NamedTuple):
     pixel_hash: bytes
 
 
+class Origin(NamedTuple):
+    """The file that a new photo came from. Tagging or moving a file keeps one of the two."""
+
+    name: bytes
+    inode: int
+
+
 def signature(width: int, height: int, miniature: bytes) -> bytes:
-    """Ends with each value's lowest bit, which tells pictures apart and shows nothing of them."""
+    """Ends with each value's lowest bit, which narrows a search and shows nothing."""
     odd = np.packbits(np.frombuffer(miniature, np.uint8) & 1)
     return _HEAD.pack(width, height, sum(miniature)) + odd.tobytes()
 
@@ -35,21 +42,34 @@ def signature_distance(one: bytes, other: bytes) -> int:
     return (int.from_bytes(one[_HEAD.size :]) ^ int.from_bytes(other[_HEAD.size :])).bit_count()
 
 
-def assign_key(db: sqlite3.Connection, fingerprint: bytes, decoding: Decoding) -> bytes:
+def assign_key(
+    db: sqlite3.Connection,
+    fingerprint: bytes,
+    decoding: Decoding,
+    thumbnail: bytes,
+    origin: Origin | None,
+) -> bytes:
     """Give a new photo its picture key."""
     # A file that comes back finds what was stored for it, even if it decodes differently now.
     is_in_use = db.execute("SELECT 1 FROM keys_in_use WHERE key = ?", [fingerprint]).fetchone()
-    if not is_in_use and (known := _known_key(db, decoding)):
+    if not is_in_use and (known := _known_key(db, decoding, thumbnail, origin)):
         return known
     put_decoding(db, fingerprint, decoding)
     return fingerprint
 
 
-def _known_key(db: sqlite3.Connection, decoding: Decoding) -> bytes | None:
-    """The key of a picture with these pixels, or else of the nearest from another decoder."""
+def _known_key(
+    db: sqlite3.Connection, decoding: Decoding, thumbnail: bytes, origin: Origin | None
+) -> bytes | None:
+    """The key of a picture with these pixels, or else of the nearest from another decoder.
+
+    Two screenshots can be that near. So such a picture must also have the same thumbnail, or a file
+    of the same origin. One that has left the library has neither, and needs the same signature.
+    """
+    name, inode = origin or (None, None)
     width, height, total = _HEAD.unpack_from(decoding.signature)
     least = _HEAD.pack(width, height, max(0, total - _MOST_ROUNDED))
-    beyond = _HEAD.pack(width, height, total + _MOST_ROUNDED + 1)
+    beyond = _HEAD.pack(width, height, total + _MOST_ROUNDED + 1)  # sorts before all that it starts
     known = db.execute(
         f"""
         -- Stepping from each decoder to the next reads only one row of each.
@@ -59,16 +79,27 @@ def _known_key(db: sqlite3.Connection, decoding: Decoding) -> bytes | None:
             FROM decoders WHERE name NOT NULL
         )
         SELECT key FROM (
-            SELECT key, rowid AS number, -1 AS distance FROM pictures
+            SELECT key, signature, rowid AS number, -1 AS distance FROM pictures
             WHERE decoder = :decoder AND signature = :signature AND pixel_hash = :pixel_hash
             UNION ALL
-            SELECT key, rowid, signature_distance(signature, :signature) AS distance FROM pictures
+            SELECT key, signature, rowid, signature_distance(signature, :signature) AS distance
+            FROM pictures
             WHERE decoder IN (SELECT name FROM decoders WHERE name != :decoder)
                 AND signature BETWEEN :least AND :beyond AND distance <= {_MOST_ROUNDED}
         ) AS near
+        WHERE distance < 0 OR ifnull(
+            (
+                SELECT max((jpeg = :thumbnail OR name = :name OR inode = :inode) IS TRUE)
+                FROM photos CROSS JOIN thumbnails ON thumbnails.photo = id
+                LEFT JOIN files ON files.photo = id WHERE picture_key = near.key
+            ),
+            signature = :signature
+        )
         ORDER BY distance, NOT EXISTS (SELECT * FROM keys_in_use WHERE key = near.key), number DESC
         """,
-        decoding._asdict() | {"least": least, "beyond": beyond},
+        decoding._asdict()
+        | {"least": least, "beyond": beyond}
+        | {"thumbnail": thumbnail, "name": name, "inode": inode or None},
     ).fetchone()
     return bytes(known[0]) if known else None
 

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from sketchscape import Library, parse_layout
 from sketchscape.storage.pictures import signature
@@ -108,6 +108,7 @@ def test_all_follows_a_photo_that_another_pillow_decoded(library, root, retag, r
     photo = library.photo(root / "one/horse.jpg")
     with closing(sqlite3.connect(library.folder / "library.db")) as db, db:
         [[miniature]] = db.execute("SELECT miniature FROM maps WHERE photo = ?", [photo.id])
+        db.execute("UPDATE thumbnails SET jpeg = CAST(jpeg || 'then' AS BLOB)")
         then = bytes(value ^ (index < rounded) for index, value in enumerate(miniature))
         db.execute(
             "UPDATE pictures SET (signature, decoder, pixel_hash) = (?, '12.0.0', x'00')"
@@ -118,6 +119,18 @@ def test_all_follows_a_photo_that_another_pillow_decoded(library, root, retag, r
     library.index(jobs=1)
     assert annotations(library, root / "two/horse.jpg") == [follows] * 4
     assert (library.photo(root / "two/horse.jpg").taken.year == 2001) == follows
+
+
+def test_nothing_goes_to_a_similar_screenshot_after_pillow_is_upgraded(library, root):
+    for name in ("ticket", "receipt"):
+        page = Image.new("RGB", (1170, 2532), "white")
+        ImageDraw.Draw(page).text((100, 1000), f"Your {name}", "black", font_size=60)
+        page.save(root / f"one/{name}.png")
+        with closing(sqlite3.connect(library.folder / "library.db")) as db, db:
+            db.execute("UPDATE pictures SET decoder = '12.0.0'")
+        library.index(jobs=1)
+    annotate(library, root / "one/ticket.png")
+    assert annotations(library, root / "one/receipt.png") == [False] * 4
 
 
 def test_a_photo_from_format_1_is_followed_too(format_1, samples_folder, tmp_path, retag):
