@@ -6,7 +6,7 @@ that is slow, a second pass first narrows the shortlist to a few finalists.
 
 import math
 from collections.abc import Callable, Sequence
-from functools import reduce
+from functools import partial, reduce
 from typing import Protocol, runtime_checkable
 
 import numpy as np
@@ -87,7 +87,8 @@ class Scorer:
         count = max(FINALISTS, 2 * top, SHORTLIST // slow) if slow else length
         if 2 * count > length:  # A second pass would take as long as it saves.
             return shortlist
-        quick = self._in_batches(self._quick_costs, shortlist)
+        # These steps are so short that threads would lose more by waiting for each other.
+        quick = np.concatenate([self._of_load(self._quick_costs, ids) for ids in _loads(shortlist)])
         return candidates.ranked(shortlist, self.scores(quick), count).ids
 
     def rough_costs(self) -> Floats:
@@ -95,7 +96,7 @@ class Scorer:
 
     def costs(self, ids: Ints) -> Floats:
         """How unlikely, in nats, each photo makes the query."""
-        return self._in_batches(self.batch_costs, ids)
+        return np.concatenate(map_in_threads(partial(self._of_load, self.batch_costs), _loads(ids)))
 
     def batch_costs(self, photos: Batch) -> Floats:
         return reduce(np.add, (term.costs(photos) for term in self._terms))
@@ -114,10 +115,9 @@ class Scorer:
         )
         return reduce(np.add, (costs(photos) for costs in ways))
 
-    def _in_batches(self, costs: Callable[[Batch], Floats], ids: Ints) -> Floats:
-        def costs_of(some: Ints) -> Floats:
-            parts = Batch(self._catalogue, some).split(_BATCH)
-            return np.concatenate([costs(part) for part in parts])
+    def _of_load(self, costs: Callable[[Batch], Floats], ids: Ints) -> Floats:
+        return np.concatenate([costs(part) for part in Batch(self._catalogue, ids).split(_BATCH)])
 
-        loads = np.array_split(ids, math.ceil(len(ids) / _LOADED))
-        return np.concatenate(map_in_threads(costs_of, loads))
+
+def _loads(ids: Ints) -> list[Ints]:
+    return np.array_split(ids, math.ceil(len(ids) / _LOADED))
