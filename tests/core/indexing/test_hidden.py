@@ -243,9 +243,11 @@ def test_an_excluded_photo_hides_neither_its_twin_nor_its_heir(library, root, pu
     put("2019/a.jpg")
     shutil.copy(root / "2019/a.jpg", root)
     library.index(root, exclude=str(root / "a.jpg"))
+    # The twin is copied first. With the freed inode, it would be the excluded photo in every way.
+    shutil.copytree(root / "2019", root / "Trips")
     (root / "a.jpg").unlink()
     put("b.jpg")
-    copy_and_delete(root / "2019", root / "Trips")
+    shutil.rmtree(root / "2019")
     library.index()
     assert found() == ["Trips/a.jpg", "b.jpg"]
 
