@@ -64,12 +64,14 @@ def checked_fingerprints(folder):
 
 
 def contents(library):
-    return {
-        (m.path, round(m.score, 5), m.photo.offline): (
+    """Each file's score, and all else about it."""
+    matches = library.search(parse_layout("sky / water"), top=9999)
+    return {m.path: m.score for m in matches}, {
+        (m.path, m.photo.offline): (
             library.label_map(m.photo).tobytes(),
             library.thumbnail(m.photo).tobytes(),
         )
-        for m in library.search(parse_layout("sky / water"), top=9999)
+        for m in matches
     }
 
 
@@ -78,7 +80,9 @@ def assert_carries_on(library, root, tmp_path):
     with Library(tmp_path / "undisturbed") as undisturbed:
         undisturbed.index(root, labeller="histogram")
         assert len(undisturbed) == len(list(root.glob("*/*.jpg")))
-        assert contents(library) == contents(undisturbed)
+        (scores, stored), (right_scores, right) = contents(library), contents(undisturbed)
+        assert stored == right
+        assert scores == pytest.approx(right_scores, abs=1e-5)  # They are summed in other batches.
 
 
 @pytest.mark.slow

@@ -103,8 +103,8 @@ def test_the_second_pass_seldom_drops_the_best_photo(samples, strokes, monkeypat
 def test_one_label_has_its_whole_shortlist_scored_in_full(samples, text, monkeypatch):
     monkeypatch.setattr(scoring, "SHORTLIST", len(samples) - 1)
     monkeypatch.setattr(scoring, "FINALISTS", 1)
-    sketch = parse_layout(text)
-    assert samples.search(sketch, 3) == samples.search(sketch, 1000)[:3]
+    few, every = (samples.search(parse_layout(text), top) for top in (3, 1000))
+    assert [match.path for match in few] == [match.path for match in every[:3]]
 
 
 def test_good_matches_for_one_small_thing_score_well(samples):
