@@ -96,9 +96,10 @@ class LabelsTerm:
     def costs(self, photos: Batch) -> Floats:
         evidence = self._model.evidence(photos.probabilities, self._credit(photos))
         aligned = self._alignment.align(evidence)
-        cues = self._shapes.cues(evidence, aligned.placements)
-        by_label = corrections(bundled_shape_tuning(), cues)
-        costs: Floats = aligned.costs + self._shape_trust @ by_label
+        costs: Floats = aligned.costs
+        if self._shape_trust.any():
+            cues = self._shapes.cues(evidence, aligned.placements)
+            costs = costs + self._shape_trust @ corrections(bundled_shape_tuning(), cues)
         return costs
 
     def quick_costs(self, photos: Batch) -> Floats:
