@@ -1,7 +1,7 @@
 """Knowing a picture again after its file was rated or tagged, which changes its fingerprint.
 
 Photos that show the same pixels share a picture key, and what the user made is stored under it.
-Versions of Pillow round differently, so for one that another version decoded, less exact signs do.
+Versions of Pillow round differently, so a picture from another version is matched less exactly.
 """
 
 import sqlite3
